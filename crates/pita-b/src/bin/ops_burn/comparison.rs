@@ -1,0 +1,30 @@
+//! Comparing, testing and sorting.
+
+use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, TEST};
+use crate::row::{op, op2};
+
+pub fn rows() {
+    op!("eq", DISCRETE, |x, y| x.equal(y));
+    op!("ne", DISCRETE, |x, y| x.not_equal(y));
+    op!("lt", DISCRETE, |x, y| x.lower(y));
+    op!("le", DISCRETE, |x, y| x.lower_equal(y));
+    op!("gt", DISCRETE, |x, y| x.greater(y));
+    op!("ge", DISCRETE, |x, y| x.greater_equal(y));
+    op!("ge.scalar", DISCRETE, |x| x.greater_equal_elem(2.5));
+    op!("maximum", KINKED, |x, y| x.max_pair(y));
+    op!("minimum", KINKED, |x, y| x.min_pair(y));
+    op("isnan", TEST, |x| x.is_nan());
+    op("isinf", TEST, |x| x.is_inf());
+    op("isfinite", TEST, |x| x.is_finite());
+    op2("isclose", TEST, |x, y| x.is_close(y, Some(0.2), Some(0.1)));
+    op!("logical_and", DISCRETE, |x, y| x.greater_elem(0) & y.greater_elem(0));
+    op!("logical_or", DISCRETE, |x, y| x.greater_elem(0) | y.greater_elem(0));
+    op!("logical_xor", DISCRETE, |x, y| x.greater_elem(0) ^ y.greater_elem(0));
+    op!("logical_not", DISCRETE, |x| !x.greater_elem(0));
+    op!("sort", ALL, |x| x.sort_with_indices(1));
+    op!("sort.descending", ALL, |x| x.sort_descending_with_indices(1));
+    op("sort.narrowed", ONCE, |x| x.narrow(0, 1, 1).sort_with_indices(1));
+    op!("argsort", DISCRETE, |x| x.argsort(1));
+    op!("topk", ALL, |x| x.topk(2, 1));
+    workaround!("kthvalue", ALL, |x| x.sort(1).select_dim::<1>(1, 1));
+}

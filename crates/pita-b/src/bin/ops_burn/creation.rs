@@ -1,0 +1,43 @@
+//! Making tensors, and changing their type.
+
+use burn::tensor::grid::{GridOptions, meshgrid};
+use burn::tensor::{FloatDType, Int, IntDType, Tensor, TensorData};
+
+use crate::inputs::{ALL, DISCRETE, FINITE, FLOAT, ONCE};
+use crate::row::{flex, ids, op, wave, workaround};
+
+pub fn rows() {
+    op("tensor", ONCE, |_| Tensor::<2>::from_floats([[1.5, -2.0]], &flex()));
+    op("tensor.literal", ONCE, |_| Tensor::<1>::from_data([0.1, 0.2], &flex()));
+    op("tensor.int", ONCE, |_| Tensor::<1, Int>::from_ints([1, -2], &flex()));
+    op("tensor.miscounted", ONCE, |_| {
+        Tensor::<2>::from_data(TensorData::new(vec![1f32; 6], [2, 2]), &flex())
+    });
+    op("zeros", ONCE, |_| Tensor::<2>::zeros([2, 3], &flex()));
+    op("ones", ONCE, |_| Tensor::<2>::ones([2, 3], &flex()));
+    op("full", ONCE, |_| Tensor::<2>::full([2, 3], 1.5, &flex()));
+    op!("zeros_like", DISCRETE, |x| x.zeros_like());
+    op!("ones_like", DISCRETE, |x| x.ones_like());
+    op!("full_like", DISCRETE, |x| x.full_like(7));
+    op("arange", ONCE, |_| Tensor::arange(2..6, &flex()));
+    op("arange.step", ONCE, |_| Tensor::arange_step(1..8, 3, &flex()));
+    workaround("arange.float", ONCE, |_| Tensor::arange(0..10, &flex()).float() * 0.2);
+    workaround("arange.float64", ONCE, |_| {
+        Tensor::arange(0..10, &flex()).cast(FloatDType::F64) * 0.1
+    });
+    workaround("linspace", ONCE, |_| {
+        Tensor::arange(0..5, &flex()).float() * 0.25 + 1.0
+    });
+    op("eye", ONCE, |_| Tensor::<2>::eye(3, &flex()));
+    op("meshgrid", ONCE, |_| {
+        meshgrid(&[wave([2]), wave([3])], GridOptions::default()).to_vec()
+    });
+    op("one_hot", ONCE, |_| ids([2, 0]).one_hot::<2>(3));
+    op!("clone", ALL, |x| x.clone());
+    op("detach", FLOAT, |x| x.clone() * x.detach());
+    op("long", FINITE, |x| x.cast(IntDType::I64));
+    op!("double", ALL, |x| x.cast(FloatDType::F64));
+    op("half", FLOAT, |x| x.cast(FloatDType::F16));
+    op("bfloat16", FLOAT, |x| x.cast(FloatDType::BF16));
+    op!("bool", DISCRETE, |x| x.bool());
+}

@@ -1,0 +1,58 @@
+//! Normalization layers and dropout.
+//!
+//! Dropout is random, so its rows take the largest of many ones: 2 if it ran, 1 if not.
+
+use burn::nn::{
+    BatchNormConfig, DropoutConfig, GroupNormConfig, InstanceNormConfig,
+    LocalResponseNormConfig, RmsNormConfig,
+};
+use burn::tensor::Tensor;
+use burn::tensor::module::{batch_norm, layer_norm};
+
+use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST};
+use crate::row::{flex, op, wave, workaround};
+
+pub fn rows() {
+    op("layer_norm", NORM, |x| layer_norm(x, wave([4]), Some(wave([4])), 1e-5));
+    op("layer_norm.no_bias", NORM, |x| layer_norm(x, wave([4]), None, 1e-5));
+    op("rms_norm", FLOAT, |x| RmsNormConfig::new(4).init(&x.device()).forward(x));
+    op("group_norm", SEQUENCE, |x| {
+        GroupNormConfig::new(1, 2).init(&x.device()).forward(x)
+    });
+    op("instance_norm", SEQUENCE, |x| {
+        InstanceNormConfig::new(2).init(&x.device()).forward(x)
+    });
+    op("batch_norm", SEQUENCE, |x| {
+        BatchNormConfig::new(2).init(&flex().autodiff()).forward(x.autodiff())
+    });
+    op("batch_norm.eval", SEQUENCE, |x| {
+        batch_norm(
+            x,
+            wave([2]).ones_like(),
+            wave([2]).zeros_like(),
+            wave([2]),
+            wave([2]).abs(),
+            1e-5,
+        )
+    });
+    op("batch_norm.running_var", TEST, |x| {
+        let norm = BatchNormConfig::new(4).init(&flex().autodiff());
+        norm.forward(x.autodiff());
+        norm.running_var.value_sync()
+    });
+    op("local_response_norm", SEQUENCE, |x| {
+        LocalResponseNormConfig::new(2).with_alpha(0.5).init().forward(x)
+    });
+    workaround("normalize", CURVE, |x| {
+        x.clone() / x.square().sum_dim(1).sqrt().clamp_min(1e-12)
+    });
+    op("dropout", ONCE, |_| {
+        DropoutConfig::new(0.5)
+            .init()
+            .forward(Tensor::<1>::ones([999], &flex().autodiff()))
+            .max()
+    });
+    op("dropout.plain_device", ONCE, |_| {
+        DropoutConfig::new(0.5).init().forward(Tensor::<1>::ones([999], &flex())).max()
+    });
+}

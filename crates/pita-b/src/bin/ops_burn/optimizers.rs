@@ -1,0 +1,76 @@
+//! Three steps of each optimizer. `.matched` spells out PyTorch's defaults.
+
+use burn::module::Param;
+use burn::optim::decay::WeightDecayConfig;
+use burn::optim::momentum::MomentumConfig;
+use burn::optim::{
+    AdaGradConfig, AdamConfig, AdamWConfig, GradientsParams, ModuleOptimizer,
+    RmsPropConfig, SgdConfig,
+};
+use burn::tensor::Tensor;
+
+use crate::inputs::STEP;
+use crate::keyed::absent;
+use crate::row::{flex, op};
+
+pub fn rows() {
+    op("SGD", STEP, |x| train(x, SgdConfig::new().init()));
+    op("SGD.momentum", STEP, |x| {
+        train(x, SgdConfig::new().with_momentum(Some(MomentumConfig::new())).init())
+    });
+    op("SGD.nesterov", STEP, |x| {
+        train(
+            x,
+            SgdConfig::new()
+                .with_momentum(Some(
+                    MomentumConfig::new().with_dampening(0.0).with_nesterov(true),
+                ))
+                .init(),
+        )
+    });
+    op("SGD.momentum_matched", STEP, |x| {
+        train(
+            x,
+            SgdConfig::new()
+                .with_momentum(Some(MomentumConfig::new().with_dampening(0.0)))
+                .init(),
+        )
+    });
+    op("SGD.weight_decay", STEP, |x| {
+        train(
+            x,
+            SgdConfig::new()
+                .with_weight_decay(Some(WeightDecayConfig::new(0.1)))
+                .init(),
+        )
+    });
+    op("Adam", STEP, |x| train(x, AdamConfig::new().init()));
+    op("Adam.matched", STEP, |x| train(x, AdamConfig::new().with_epsilon(1e-8).init()));
+    op("AdamW", STEP, |x| train(x, AdamWConfig::new().init()));
+    op("AdamW.matched", STEP, |x| {
+        train(x, AdamWConfig::new().with_epsilon(1e-8).with_weight_decay(0.01).init())
+    });
+    op("Adagrad", STEP, |x| train(x, AdaGradConfig::new().init()));
+    op("Adagrad.matched", STEP, |x| {
+        train(x, AdaGradConfig::new().with_epsilon(1e-10).init())
+    });
+    op("RMSprop", STEP, |x| train(x, RmsPropConfig::new().init()));
+    op("RMSprop.matched", STEP, |x| {
+        train(x, RmsPropConfig::new().with_epsilon(1e-8).with_momentum(0.0).init())
+    });
+    absent("Adadelta");
+}
+
+const RATE: f64 = 0.1;
+
+/// The weights after three steps. The small slopes make epsilon matter.
+fn train(x: Tensor<2>, mut optimizer: ModuleOptimizer) -> Tensor<2> {
+    let slopes = Tensor::<2>::from_floats([[1.0, 0.1, 1e-3, 1e-5]], &flex());
+    let mut weights = Param::from_tensor(x.autodiff());
+    for _ in 0..3 {
+        let grads = (weights.val().square() * slopes.clone()).sum().backward();
+        let grads = GradientsParams::from_grads(grads, &weights);
+        weights = optimizer.step(RATE, weights, grads);
+    }
+    weights.val()
+}

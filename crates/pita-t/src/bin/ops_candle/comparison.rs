@@ -1,0 +1,38 @@
+//! Comparing, testing and sorting.
+
+use candle_core::IndexOp;
+
+use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, TEST};
+use crate::row::{op, op2, workaround, workaround2};
+
+pub fn rows() {
+    op2("eq", DISCRETE, |x, y| x.eq(y));
+    op2("ne", DISCRETE, |x, y| x.ne(y));
+    op2("lt", DISCRETE, |x, y| x.lt(y));
+    op2("le", DISCRETE, |x, y| x.le(y));
+    op2("gt", DISCRETE, |x, y| x.gt(y));
+    op2("ge", DISCRETE, |x, y| x.ge(y));
+    op("ge.scalar", DISCRETE, |x| x.ge(2.5));
+    op2("maximum", KINKED, |x, y| x.maximum(y));
+    op2("minimum", KINKED, |x, y| x.minimum(y));
+    workaround("isnan", TEST, |x| x.ne(x));
+    workaround("isinf", TEST, |x| x.abs()?.eq(f64::INFINITY));
+    workaround("isfinite", TEST, |x| x.abs()?.lt(f64::INFINITY));
+    workaround2("isclose", TEST, |x, y| {
+        (x - y)?.abs()?.le(&y.abs()?.affine(0.2, 0.1)?)
+    });
+    workaround2("logical_and", DISCRETE, |x, y| x.gt(0.0)?.minimum(&y.gt(0.0)?));
+    workaround2("logical_or", DISCRETE, |x, y| x.gt(0.0)?.maximum(&y.gt(0.0)?));
+    workaround2("logical_xor", DISCRETE, |x, y| x.gt(0.0)?.ne(&y.gt(0.0)?));
+    workaround("logical_not", DISCRETE, |x| x.gt(0.0)?.eq(0u8));
+    op("sort", ALL, |x| x.sort_last_dim(true));
+    op("sort.descending", ALL, |x| x.sort_last_dim(false));
+    op("sort.narrowed", ONCE, |x| x.i(1..)?.sort_last_dim(true));
+    op("argsort", DISCRETE, |x| x.arg_sort_last_dim(true));
+    workaround("topk", ALL, |x| {
+        x.contiguous()?.sort_last_dim(false)?.0.narrow(1, 0, 2)
+    });
+    workaround("kthvalue", ALL, |x| {
+        x.contiguous()?.sort_last_dim(true)?.0.get_on_dim(1, 1)
+    });
+}

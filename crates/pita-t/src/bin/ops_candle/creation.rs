@@ -1,0 +1,35 @@
+//! Making tensors, and changing their type.
+
+use candle_core::{DType, Tensor};
+use candle_nn::encoding::one_hot;
+
+use crate::inputs::{ALL, DISCRETE, FINITE, FLOAT, ONCE};
+use crate::row::{CPU, ids, op, wave, workaround};
+
+pub fn rows() {
+    op("tensor", ONCE, |_| Tensor::new(&[[1.5f32, -2.0]], CPU));
+    op("tensor.literal", ONCE, |_| Tensor::new(&[0.1, 0.2], CPU));
+    op("tensor.int", ONCE, |_| Tensor::new(&[1i64, -2], CPU));
+    op("tensor.miscounted", ONCE, |_| Tensor::from_vec(vec![1f32; 6], (2, 2), CPU));
+    op("zeros", ONCE, |_| Tensor::zeros((2, 3), DType::F32, CPU));
+    op("ones", ONCE, |_| Tensor::ones((2, 3), DType::F32, CPU));
+    op("full", ONCE, |_| Tensor::full(1.5f32, (2, 3), CPU));
+    op("zeros_like", DISCRETE, |x| x.zeros_like());
+    op("ones_like", DISCRETE, |x| x.ones_like());
+    workaround("full_like", DISCRETE, |x| x.ones_like()? * 7.0);
+    op("arange", ONCE, |_| Tensor::arange(2i64, 6, CPU));
+    op("arange.step", ONCE, |_| Tensor::arange_step(1i64, 8, 3, CPU));
+    op("arange.float", ONCE, |_| Tensor::arange_step(0f32, 2.0, 0.2, CPU));
+    op("arange.float64", ONCE, |_| Tensor::arange_step(0f64, 1.0, 0.1, CPU));
+    workaround("linspace", ONCE, |_| Tensor::arange(0f32, 5.0, CPU)?.affine(0.25, 1.0));
+    op("eye", ONCE, |_| Tensor::eye(3, DType::F32, CPU));
+    op("meshgrid", ONCE, |_| Tensor::meshgrid(&[wave(2)?, wave(3)?], false));
+    op("one_hot", ONCE, |_| one_hot(ids([2, 0])?, 3, 1i64, 0));
+    op("clone", ALL, |x| x.copy());
+    op("detach", FLOAT, |x| x * x.detach());
+    op("long", FINITE, |x| x.to_dtype(DType::I64));
+    op("double", ALL, |x| x.to_dtype(DType::F64));
+    op("half", FLOAT, |x| x.to_dtype(DType::F16));
+    op("bfloat16", FLOAT, |x| x.to_dtype(DType::BF16));
+    workaround("bool", DISCRETE, |x| x.ne(0.0));
+}

@@ -1,0 +1,54 @@
+//! Products of vectors and matrices.
+
+use candle_core::Module;
+use candle_nn::{Linear, ops};
+
+use crate::inputs::{ALL, BATCH, CURVE, FLOAT, IMAGE, SEQUENCE, WHOLE};
+use crate::keyed::absent;
+use crate::row::{ids, op, op2, wave, workaround, workaround2};
+
+pub fn rows() {
+    op2("matmul", ALL, |x, y| x.matmul(&y.t()?));
+    op2("matmul.inner", ALL, |x, y| x.t()?.matmul(y));
+    op("matmul.broadcast", BATCH, |x| x.broadcast_matmul(&wave((4, 3))?));
+    op("matmul.expanded", WHOLE, |x| {
+        x.narrow(0, 0, 1)?.expand((2, 1, 4))?.matmul(&wave((2, 4, 3))?)
+    });
+    op2("bmm", SEQUENCE, |x, y| x.matmul(&y.t()?));
+    workaround2("addmm", WHOLE, |x, y| x.matmul(&y.t()?)?.broadcast_add(&wave(2)?));
+    op("linear", BATCH, |x| Linear::new(wave((3, 4))?, Some(wave(3)?)).forward(x));
+    op("linear.swapped", SEQUENCE, |x| {
+        Linear::new(wave((3, 4))?, None).forward(&x.transpose(0, 1)?)
+    });
+    op2("dot", ALL, |x, y| x.flatten_all()?.dot(&y.flatten_all()?));
+    op("mv", FLOAT, |x| x.mv(&wave(4)?));
+    workaround("outer", FLOAT, |x| x.narrow(1, 0, 1)?.broadcast_mul(&wave(3)?));
+    absent("einsum");
+    workaround("trace", WHOLE, |x| {
+        x.narrow(1, 0, 2)?
+            .contiguous()?
+            .gather(&ids([0, 1])?.unsqueeze(1)?, 1)?
+            .sum_all()
+    });
+    workaround("diagonal", WHOLE, |x| {
+        x.narrow(1, 0, 2)?
+            .contiguous()?
+            .gather(&ids([0, 1])?.unsqueeze(1)?, 1)?
+            .squeeze(1)
+    });
+    op("linalg.norm", CURVE, |x| x.norm());
+    absent("linalg.cross");
+    absent("cov");
+    workaround2("cosine_similarity", CURVE, |x, y| {
+        (x * y)?.sum(1)? / (x.sqr()?.sum(1)? * y.sqr()?.sum(1)?)?.sqrt()?
+    });
+    workaround2("pairwise_distance", CURVE, |x, y| {
+        ((x - y)? + 1e-6)?.sqr()?.sum(1)?.sqrt()
+    });
+    absent("linalg.inv");
+    absent("linalg.solve");
+    absent("linalg.cholesky");
+    workaround2("scaled_dot_product_attention", IMAGE, |x, y| {
+        ops::softmax(&(x.matmul(&y.t()?)? / 2.0)?, 3)?.matmul(y)
+    });
+}

@@ -1,0 +1,38 @@
+//! Prints one group of the operation table in candle: `ops_candle pointwise`.
+
+#[path = "../../../../shared/inputs.rs"]
+mod inputs;
+#[path = "../../keyed.rs"]
+mod keyed;
+mod row;
+
+mod activations;
+mod comparison;
+mod conv;
+mod creation;
+mod indexing;
+mod linalg;
+mod losses;
+mod normalization;
+mod optimizers;
+mod pointwise;
+mod reduction;
+mod shape;
+
+fn main() {
+    match std::env::args().nth(1).unwrap_or_default().as_str() {
+        "creation" => creation::rows(),
+        "shape" => shape::rows(),
+        "indexing" => indexing::rows(),
+        "pointwise" => pointwise::rows(),
+        "comparison" => comparison::rows(),
+        "reduction" => reduction::rows(),
+        "linalg" => linalg::rows(),
+        "activations" => activations::rows(),
+        "losses" => losses::rows(),
+        "conv" => conv::rows(),
+        "normalization" => normalization::rows(),
+        "optimizers" => optimizers::rows(),
+        other => panic!("the table has no group named {other:?}"),
+    }
+}

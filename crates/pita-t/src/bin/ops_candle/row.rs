@@ -1,0 +1,99 @@
+//! Runs one operation on each of its inputs.
+
+use candle_core::{DType, Device, Error, Result, Shape, Tensor, Var};
+
+use crate::inputs::{self, Inputs, Variant};
+use crate::keyed::{self, Tensors};
+
+pub const CPU: &Device = &Device::Cpu;
+
+/// A direct call with one operand.
+pub fn op<const D: usize, T: Tensors>(
+    name: &str,
+    inputs: Inputs<D>,
+    call: impl Fn(&Tensor) -> Result<T>,
+) {
+    row(name, false, inputs, &|[x]| call(x).map(T::into_vec));
+}
+
+/// A direct call with two operands.
+pub fn op2<const D: usize, T: Tensors>(
+    name: &str,
+    inputs: Inputs<D>,
+    call: impl Fn(&Tensor, &Tensor) -> Result<T>,
+) {
+    row(name, false, inputs, &|[x, y]| call(x, y).map(T::into_vec));
+}
+
+/// A few calls in place of a missing one, with one operand.
+pub fn workaround<const D: usize, T: Tensors>(
+    name: &str,
+    inputs: Inputs<D>,
+    call: impl Fn(&Tensor) -> Result<T>,
+) {
+    row(name, true, inputs, &|[x]| call(x).map(T::into_vec));
+}
+
+/// A few calls in place of a missing one, with two operands.
+pub fn workaround2<const D: usize, T: Tensors>(
+    name: &str,
+    inputs: Inputs<D>,
+    call: impl Fn(&Tensor, &Tensor) -> Result<T>,
+) {
+    row(name, true, inputs, &|[x, y]| call(x, y).map(T::into_vec));
+}
+
+/// Fixed weights.
+pub fn wave(shape: impl Into<Shape>) -> Result<Tensor> {
+    let shape = shape.into();
+    Tensor::from_vec(inputs::wave(shape.elem_count(), 3), shape, CPU)
+}
+
+/// Indices or class labels.
+pub fn ids<const N: usize>(values: [u32; N]) -> Result<Tensor> {
+    Tensor::new(&values, CPU)
+}
+
+type Call<'a, const N: usize> = &'a dyn Fn(&[Tensor; N]) -> Result<Vec<Tensor>>;
+
+fn row<const D: usize, const N: usize>(
+    name: &str,
+    workaround: bool,
+    inputs: Inputs<D>,
+    call: Call<N>,
+) {
+    for &variant in inputs.variants {
+        let xs = std::array::from_fn(|which| {
+            operand(inputs, variant, which).expect("the table's inputs are valid")
+        });
+        keyed::print(&variant.key(name), workaround, || {
+            if variant.is_gradient() { gradients(call, &xs) } else { call(&xs) }
+        });
+    }
+}
+
+fn operand<const D: usize>(
+    inputs: Inputs<D>,
+    variant: Variant,
+    which: usize,
+) -> Result<Tensor> {
+    let (shape, values) = inputs.operand(variant, which);
+    let x = Tensor::from_vec(values, shape.to_vec(), CPU)?;
+    match variant {
+        Variant::View => x.t()?.contiguous()?.t(),
+        Variant::Int => x.to_dtype(DType::I64),
+        _ if variant.is_gradient() => Ok(Var::from_tensor(&x)?.into_inner()),
+        _ => Ok(x),
+    }
+}
+
+/// The gradient of the first result with respect to each operand.
+fn gradients<const N: usize>(call: Call<N>, xs: &[Tensor; N]) -> Result<Vec<Tensor>> {
+    let first = &call(xs)?[0];
+    let upstream = inputs::upstream(first.elem_count());
+    let upstream = Tensor::from_vec(upstream, first.shape(), CPU)?;
+    let grads = first.mul(&upstream.to_dtype(first.dtype())?)?.sum_all()?.backward()?;
+    xs.iter()
+        .map(|x| grads.get(x).cloned().ok_or_else(|| Error::msg("no gradient")))
+        .collect()
+}

@@ -1,0 +1,1 @@
+"""The operation table in PyTorch: importing a group's module prints its rows."""

@@ -1,0 +1,35 @@
+"""Products of vectors and matrices."""
+
+import torch
+import torch.nn.functional as F
+
+from ops.inputs import ALL, BATCH, CURVE, FLOAT, IMAGE, ONCE, SEQUENCE, WHOLE, wave
+from ops.row import op
+
+op("matmul", ALL, lambda x, y: x @ y.t())
+op("matmul.inner", ALL, lambda x, y: x.t() @ y)
+op("matmul.broadcast", BATCH, lambda x: x @ wave(4, 3))
+op("matmul.expanded", WHOLE, lambda x: x[:1].expand(2, 1, 4) @ wave(2, 4, 3))
+op("bmm", SEQUENCE, lambda x, y: x.bmm(y.mT))
+op("addmm", WHOLE, lambda x, y: wave(2).addmm(x, y.t()))
+op("linear", BATCH, lambda x: F.linear(x, wave(3, 4), wave(3)))
+op("linear.swapped", SEQUENCE, lambda x: F.linear(x.transpose(0, 1), wave(3, 4)))
+op("dot", ALL, lambda x, y: x.flatten().dot(y.flatten()))
+op("mv", FLOAT, lambda x: x.mv(wave(4)))
+op("outer", FLOAT, lambda x: x[:, 0].outer(wave(3)))
+op("einsum", SEQUENCE, lambda x, y: torch.einsum("bik,bjk->bij", x, y))
+op("trace", WHOLE, lambda x: x[:, :2].trace())
+op("diagonal", WHOLE, lambda x: x[:, :2].diagonal())
+op("linalg.norm", CURVE, lambda x: torch.linalg.norm(x))
+op("linalg.cross", FLOAT, lambda x, y: torch.linalg.cross(x[:, :3], y[:, :3]))
+op("cov", FLOAT, lambda x: x.t().cov())
+op("cosine_similarity", CURVE, lambda x, y: F.cosine_similarity(x, y))
+op("pairwise_distance", CURVE, lambda x, y: F.pairwise_distance(x, y))
+op("linalg.inv", ONCE, lambda x: torch.linalg.inv(x[:, :2]))
+op("linalg.solve", ONCE, lambda x, y: torch.linalg.solve(x[:, :2], y))
+op("linalg.cholesky", ONCE, lambda x: torch.linalg.cholesky(x @ x.t()))
+op(
+    "scaled_dot_product_attention",
+    IMAGE,
+    lambda x, y: F.scaled_dot_product_attention(x, y, y),
+)
