@@ -1,4 +1,5 @@
 //! Prints one group of the operation table in burn: `ops_burn pointwise`.
+#![allow(clippy::redundant_closure, reason = "the table shows each call in full")]
 
 #[path = "../../../../shared/inputs.rs"]
 mod inputs;

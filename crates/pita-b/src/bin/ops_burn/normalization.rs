@@ -43,6 +43,7 @@ pub fn rows() {
     op("local_response_norm", SEQUENCE, |x| {
         LocalResponseNormConfig::new(2).with_alpha(0.5).init().forward(x)
     });
+    // burn's `linalg` feature, which this workspace leaves off, has `vector_normalize`.
     workaround("normalize", CURVE, |x| {
         x.clone() / x.square().sum_dim(1).sqrt().clamp_min(1e-12)
     });

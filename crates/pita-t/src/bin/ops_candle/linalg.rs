@@ -11,6 +11,7 @@ pub fn rows() {
     op2("matmul", ALL, |x, y| x.matmul(&y.t()?));
     op2("matmul.inner", ALL, |x, y| x.t()?.matmul(y));
     op("matmul.broadcast", BATCH, |x| x.broadcast_matmul(&wave((4, 3))?));
+    // One row only: with more, candle writes some results twice, in no fixed order.
     op("matmul.expanded", WHOLE, |x| {
         x.narrow(0, 0, 1)?.expand((2, 1, 4))?.matmul(&wave((2, 4, 3))?)
     });

@@ -1,4 +1,5 @@
 //! Prints one group of the operation table in candle: `ops_candle pointwise`.
+#![allow(clippy::redundant_closure, reason = "the table shows each call in full")]
 
 #[path = "../../../../shared/inputs.rs"]
 mod inputs;
