@@ -1,0 +1,101 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+import codecs
+import hashlib
+import json
+import os
+import re
+import tomllib
+import uuid
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from asrun.errors import AsrunError
+
+MISSING = "missing"
+DIGEST_LENGTH = 16
+Signature = tuple[int, int, int, int]
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it from where they stand."""
+    here = Path.cwd()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        cause = "this is not UTF-8 text. Save the file as UTF-8."
+        raise AsrunError(cause, f"{shown(path)}:{line}") from None
+    except OSError as error:
+        raise AsrunError(f"cannot read it: {error.strerror}", shown(path)) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        place = f"{shown(path)}:{line[1]}" if line else shown(path)
+        raise AsrunError(f"not valid TOML: {error}", place) from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise AsrunError(f"cannot write it: {error.strerror}", shown(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def signature(path: str | Path) -> Signature | None:
+    """Something that changes whenever the file does, at the cost of one `stat`."""
+    try:
+        stat = os.stat(path)
+    except OSError:
+        return None
+    return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
+
+
+def digest(path: str | Path) -> str:
+    """A file's content, whatever its line ends and byte order mark."""
+    now = signature(path)
+    return _digest(os.fspath(path), now) if now else MISSING
+
+
+@lru_cache(maxsize=50_000)
+def _digest(path: str, _: Signature) -> str:
+    try:
+        with open(path, "rb") as file:
+            head = file.read(8000)
+            if b"\0" in head:  # binary, by git's rule
+                file.seek(0)
+                return hashlib.file_digest(file, "sha256").hexdigest()[:DIGEST_LENGTH]
+            text = (head + file.read()).removeprefix(codecs.BOM_UTF8)
+    except OSError:
+        return MISSING
+    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:DIGEST_LENGTH]
+
+
+def digest_of(data: object) -> str:
+    """Parsed settings, whatever their comments and order."""
+    text = json.dumps(data, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
+
+
+def upwards(folder: Path, top: Path) -> list[Path]:
+    """A folder and its parents, as far as `top`."""
+    return [folder, *(parent for parent in folder.parents if parent.is_relative_to(top))]

@@ -1,0 +1,126 @@
+"""The record format: a short versioned header, then the output as printed."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from asrun.errors import AsrunError
+from asrun.files import read_text, shown
+from asrun.schema import OUTCOMES, Outcome
+
+FORMAT = 1
+_FIRST_LINE = re.compile(r"asrun record (\d{1,9})\n")
+_CONFLICT = re.compile(r"^<{7}( .*)?$", re.MULTILINE)
+_NUMBER = re.compile(r"-?[0-9]{1,12}")
+
+
+class Input(NamedTuple):
+    kind: str
+    name: str  # a path from the site's root; for a pin, the package
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a quote comes from."""
+
+    package: str
+    file: str
+    line: int
+    licence: str
+
+
+@dataclass(frozen=True)
+class Record:
+    output: str  # whole lines
+    outcome: Outcome
+    exit: int  # negative for a signal
+    platform: str
+    versions: dict[str, str] = field(default_factory=dict)
+    inputs: dict[Input, str] = field(default_factory=dict)
+    origin: Origin | None = None
+
+
+class DamagedRecordError(AsrunError):
+    """Recording again repairs it."""
+
+
+def dumps(record: Record) -> str:
+    header = [f"outcome: {record.outcome}", f"exit: {record.exit}", f"platform: {record.platform}"]
+    header += [f"version: {name} {version}" for name, version in sorted(record.versions.items())]
+    if origin := record.origin:
+        header += [f"package: {origin.package}", f"file: {origin.file}"]
+        header += [f"line: {origin.line}", f"licence: {origin.licence}"]
+    header += [f"input: {now} {kind} {name}" for (kind, name), now in sorted(record.inputs.items())]
+    header.append(f"lines: {record.output.count(chr(10))}")
+    return "\n".join([f"asrun record {FORMAT}", *header, "---", record.output])
+
+
+def loads(text: str, place: str = "") -> Record:
+    first = _FIRST_LINE.match(text)
+    if first and int(first[1]) > FORMAT:
+        cause = f"this record has format {first[1]}, and this asrun reads {FORMAT}. Upgrade asrun."
+        raise AsrunError(cause, place)
+    try:
+        if not first:
+            raise ValueError("it does not start with 'asrun record'")
+        return _parse(text[first.end() :])
+    except ValueError as error:
+        cause = "it holds merge-conflict markers" if _CONFLICT.search(text) else str(error)
+        raise DamagedRecordError(f"this record is damaged: {cause}.", place) from None
+
+
+def read_record(path: Path) -> Record | None:
+    if not path.is_file():
+        return None
+    try:
+        text = read_text(path)
+    except AsrunError as error:
+        raise DamagedRecordError(f"this record is damaged: {error.cause}", error.place) from None
+    try:
+        return loads(text)
+    except AsrunError as error:
+        raise type(error)(error.cause, shown(path)) from None
+
+
+def _parse(text: str) -> Record:
+    header, rule, output = text.partition("\n---\n")
+    if not rule:
+        raise ValueError("it is cut short")
+    fields: dict[str, str] = {}
+    versions, inputs = {}, {}
+    for line in header.split("\n"):
+        key, colon, value = line.partition(": ")
+        words = value.split(" ", 2)
+        if key == "version" and len(words) == 2:
+            versions[words[0]] = words[1]
+        elif key == "input" and len(words) == 3:
+            inputs[Input(words[1], words[2])] = words[0]
+        elif colon and key.isalpha() and key not in ("version", "input"):
+            fields[key] = value
+        else:
+            raise ValueError(f"its header has the line '{line[:60]}'")
+
+    def text_of(key: str) -> str:
+        if key not in fields:
+            raise ValueError(f"its header lacks '{key}'")
+        return fields[key]
+
+    def number(key: str) -> int:
+        if not _NUMBER.fullmatch(text_of(key)):
+            raise ValueError(f"its '{key}' is no number")
+        return int(fields[key])
+
+    surplus = output.count("\n") - number("lines")
+    if surplus < 0 or output[-1:] not in ("", "\n"):
+        raise ValueError("it is cut short")
+    # A program may print markers itself; a merge adds lines. Other additions show as drift.
+    if surplus and _CONFLICT.search(output):
+        raise ValueError
+    if text_of("outcome") not in OUTCOMES:
+        raise ValueError(f"its outcome is '{fields['outcome'][:60]}'")
+    origin = None
+    if "package" in fields:
+        origin = Origin(fields["package"], text_of("file"), number("line"), text_of("licence"))
+    outcome = cast(Outcome, fields["outcome"])
+    return Record(output, outcome, number("exit"), text_of("platform"), versions, inputs, origin)
