@@ -1,0 +1,1 @@
+"""From cells to results. Nothing here knows of pages."""

@@ -1,0 +1,57 @@
+"""The fixed environment that every child starts from."""
+
+import os
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from asrun.cell import Cell
+
+# What a process needs to start and to find its libraries, on Unix and on Windows.
+_SYSTEM = """PATH HOME TMPDIR LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH
+    SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERPROFILE APPDATA LOCALAPPDATA
+    PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86)""".split()
+# Mirrors, proxies and native toolchains: they decide whether a build works, not its result.
+_CARGO = """CARGO_HOME RUSTUP_HOME CARGO_BUILD_JOBS CARGO_HTTP_* CARGO_NET_* CARGO_SOURCE_*
+    CARGO_REGISTRIES_*_INDEX CARGO_REGISTRIES_*_PROTOCOL HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
+    SSL_CERT_* CURL_CA_BUNDLE GIT_SSL_CAINFO SSH_AUTH_SOCK CC CXX AR PKG_CONFIG_PATH SDKROOT
+    DEVELOPER_DIR CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_COMPUTE_CAP LIB INCLUDE VCINSTALLDIR""".split()
+_FIXED = {
+    "LC_ALL": "C.UTF-8",
+    "TZ": "UTC",
+    "TERM": "dumb",
+    "NO_COLOR": "1",
+    "COLUMNS": "80",
+    "PYTHONUTF8": "1",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    # The order of a parallel sum changes its last digits.
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "RAYON_NUM_THREADS": "1",
+}
+
+
+def inherited(patterns: Iterable[str]) -> dict[str, str]:
+    wanted = [pattern.upper() for pattern in patterns]
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if any(fnmatchcase(name.upper(), pattern) for pattern in wanted)
+    }
+
+
+def base() -> dict[str, str]:
+    return {name: os.environ[name] for name in _SYSTEM if name in os.environ} | _FIXED
+
+
+def for_program(cell: Cell) -> dict[str, str]:
+    return base() | inherited(cell.pass_env) | cell.env
+
+
+def for_cargo(channel: str) -> dict[str, str]:
+    # Naming the toolchain overrules `rustup override`; a missing one is reported, not fetched.
+    toolchain = {"RUSTUP_TOOLCHAIN": channel} if channel else {}
+    return base() | inherited(_CARGO) | toolchain | {"RUSTUP_AUTO_INSTALL": "0"}

@@ -1,0 +1,78 @@
+"""From a run to a record, or to the reason why it gives none."""
+
+import os
+import signal
+from pathlib import Path
+
+from asrun import schema
+from asrun.cell import Cell
+from asrun.errors import AsrunError
+from asrun.inputs import Inputs
+from asrun.record import Input, Record
+from asrun.result import Fault, Result
+from asrun.run import environment
+from asrun.run.machine import PLATFORM
+from asrun.run.normalize import as_lines, normalize
+from asrun.run.process import LimitError
+from asrun.run.quote import QuoteError
+from asrun.run.run import CannotRunError, Run
+
+SHOWN_LINES = 40
+SHORTEST_SECRET = 8  # a shorter value, such as a device's number, is all over the output
+
+
+def judge(cell: Cell, run: Run, inputs: Inputs) -> Result:
+    site = inputs.site
+    places = {str(Path.home()): "~", str(site.top): site.relative(site.top), str(site.root): "."}
+    output = run.output
+    for name, value in environment.inherited(cell.pass_env).items():
+        if len(value) >= SHORTEST_SECRET:
+            output = output.replace(value, f"${name}")
+    if run.origin:
+        output = as_lines(run.output)
+    else:
+        output = normalize(output, places | run.places, cell.settings.mask)
+    if run.outcome != cell.expect:
+        return Result(cell, None, "failed", _wrong_outcome(cell, run, output))
+    found = [*map(inputs.file, run.files), *(Input("pin", name) for name in run.packages)]
+    now = inputs.of(cell, found)
+    return Result(
+        cell, Record(output, run.outcome, run.exit, PLATFORM, run.versions, now, run.origin)
+    )
+
+
+def refusal(cell: Cell, error: AsrunError) -> Result:
+    fault: Fault = "failed" if isinstance(error, LimitError | QuoteError) else "broken"
+    if isinstance(error, CannotRunError):
+        return Result(cell, None, "skipped", error.cause)
+    if error.place:
+        return Result(cell, None, fault, str(error))
+    return Result(cell, None, fault, f"{_place(cell)}: {cell.name}: {error.cause}")
+
+
+def touched(record: Record, root: Path, since: float) -> bool:
+    """Whether an input was saved while the run was under way."""
+    paths = [root / name for kind, name in record.inputs if kind not in ("pin", "settings")]
+    stats = [os.stat(path) for path in paths if path.exists()]
+    # On Windows ctime is the time of creation; a future mtime is no edit.
+    return any((s.st_mtime if os.name == "nt" else s.st_ctime) >= since for s in stats)
+
+
+def _place(cell: Cell) -> str:
+    inner = ["quotes" if cell.quote else "cases", cell.case] if cell.case else []
+    return schema.place(cell.manifest, [cell.program, *inner])
+
+
+def _wrong_outcome(cell: Cell, run: Run, output: str) -> str:
+    lines = output.splitlines()
+    if len(lines) > SHOWN_LINES:
+        half = SHOWN_LINES // 2
+        lines[half:-half] = [f"... {len(lines) - SHOWN_LINES} more lines"]
+    ending = (signal.strsignal(-run.exit) or "a signal") if run.exit < 0 else f"exit {run.exit}"
+    return "\n".join(
+        [
+            f"{_place(cell)}: {cell.name}: expected {cell.expect}, found {run.outcome} ({ending}).",
+            *(f"    {line}" for line in lines),
+            f'Repair the program, or set expect = "{run.outcome}" if that is what it shows.',
+        ]
+    )

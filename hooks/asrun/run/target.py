@@ -1,0 +1,94 @@
+"""The target folder that all checkouts share, and what keeps them apart in it."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from asrun.files import digest, digest_of, read_text, write_text
+from asrun.run.process import LimitError, Processes
+from asrun.run.toolchain import Toolchain
+
+_DAY = 24 * 3600
+
+
+class TargetFolder:
+    def __init__(self, workspace: Path, toolchain: Toolchain) -> None:
+        chosen = os.environ.get("CARGO_TARGET_DIR")
+        self.path = Path(chosen).absolute() if chosen else user_cache_path("asrun") / "target"
+        self.own = self.path / "asrun" / digest_of([workspace, toolchain.sysroot])
+        self._toolchain = toolchain
+
+    @contextmanager
+    def locked(self, build: str, processes: Processes) -> Iterator[None]:
+        """Held until the binaries are copied out: cargo puts them all under one name."""
+        self.own.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.own.parent / f"{build}.lock")
+        while not lock.is_locked:
+            if processes.stopped.is_set():
+                raise LimitError("it was interrupted.")
+            with suppress(Timeout):
+                lock.acquire(timeout=0.3)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def wrapper(self) -> Path:
+        """Cargo hashes its path into the workspace's artifacts, and into no dependency's."""
+        if sys.platform == "win32":
+            path, text = self.own / "rustc.cmd", "@%*\n"
+        else:
+            bare = self._bare_sysroot()
+            extra = f" --sysroot {shlex.quote(str(bare))}" if bare else ""
+            path, text = self.own / "rustc.sh", f'#!/bin/sh\nexec "$@"{extra}\n'
+        if not path.exists() or read_text(path) != text:
+            write_text(path, text)
+        path.chmod(0o755)
+        return path
+
+    def _bare_sysroot(self) -> Path | None:
+        """The toolchain without rust-src, with which errors gain snippets of std."""
+        real = self._toolchain.sysroot / "lib/rustlib"
+        if not (real / "src").exists():
+            return None
+        bare = self.own / "sysroot"
+        (bare / "lib/rustlib").mkdir(parents=True, exist_ok=True)
+        for entry in real.iterdir():
+            if entry.name not in ("src", "rustc-src"):
+                with suppress(FileExistsError):
+                    (bare / "lib/rustlib" / entry.name).symlink_to(entry)
+        return bare
+
+    def scratch(self) -> tempfile.TemporaryDirectory[str]:
+        """A folder for binaries, on the same disk so that a link can do for a copy."""
+        for left in self.own.glob("run-*"):  # by a run that was killed
+            with suppress(OSError):
+                if left.stat().st_mtime < time.time() - _DAY:
+                    shutil.rmtree(left)
+        return tempfile.TemporaryDirectory(prefix="run-", dir=self.own)
+
+    def misleads_cargo(self, build: str) -> bool:
+        """Whether a source has changed without getting newer, which cargo cannot see."""
+        return any(
+            digest(name) != content and os.path.exists(name) and os.stat(name).st_mtime <= built
+            for name, (content, built) in self._ledger(build).items()
+        )
+
+    def remember(self, build: str, files: Iterable[Path], *, cleaned: bool) -> None:
+        ledger = {} if cleaned else self._ledger(build)
+        ledger |= {str(path): (digest(path), time.time()) for path in files}
+        write_text(self.own / f"{build}.json", json.dumps(ledger))
+
+    def _ledger(self, build: str) -> dict[str, tuple[str, float]]:
+        path = self.own / f"{build}.json"
+        return dict(json.loads(read_text(path))) if path.exists() else {}

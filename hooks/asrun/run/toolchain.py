@@ -1,0 +1,45 @@
+"""The Rust toolchain that a crate pins, as installed here."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from asrun.crate import Crate
+from asrun.run import environment
+from asrun.run.process import Bounds, Processes
+from asrun.run.run import CannotRunError
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    version: str
+    host: str
+    sysroot: Path
+    env: dict[str, str]
+
+
+def cargo_home() -> Path:
+    return Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo").absolute()
+
+
+def find_toolchain(crate: Crate, processes: Processes) -> Toolchain:
+    channel = crate.toolchain[1] if crate.toolchain else ""
+    for tool in ("cargo", "rustc"):
+        if not shutil.which(tool):
+            raise CannotRunError(f"{tool} is not installed. Get it from https://rustup.rs.")
+    env = environment.for_cargo(channel)
+    about, sysroot = (
+        processes.run(["rustc", *args], crate.folder, env, Bounds(60))
+        for args in (["-vV"], ["--print", "sysroot"])
+    )
+    facts = dict(re.findall(r"(?m)^(\w+): (.+?)\s*$", about.output))
+    version = facts.get("release", "")
+    numbered = re.match(r"\d+\.\d+(\.\d+)?", channel)
+    if about.exit or (numbered and not f"{version}.".startswith(f"{numbered[0]}.")):
+        raise CannotRunError(
+            f"Rust {channel or 'stable'} is not installed. "
+            f"Run `rustup toolchain install {channel or 'stable'}`."
+        )
+    return Toolchain(version, facts["host"], Path(sysroot.output.splitlines()[-1]), env)
