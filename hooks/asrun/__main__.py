@@ -1,0 +1,3 @@
+from asrun.cli import main
+
+main(prog_name="asrun")

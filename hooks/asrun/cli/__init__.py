@@ -1,0 +1,46 @@
+"""The `asrun` command. Each subcommand has a module, loaded only when it is called."""
+
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from asrun.errors import AsrunError
+
+COMMANDS = ("status", "record", "check")
+
+
+class _Asrun(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"asrun.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one place where errors become exit codes."""
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stream in (sys.stdout, sys.stderr):  # any record can be printed on any terminal
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            ctx.exit(super().invoke(ctx) or 0)
+        except BrokenPipeError:
+            raise
+        except (AsrunError, OSError) as error:
+            click.echo(f"{click.style('error', fg='red', bold=True)}: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Every record is whole.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Asrun, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="asrun")
+def main() -> None:
+    """Run the programs behind a MkDocs site, and keep its pages true to them."""

@@ -1,0 +1,56 @@
+"""The arguments that choose cells, shared by the subcommands."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asrun.cell import Cell
+from asrun.config_file import find_config, open_site
+from asrun.errors import AsrunError, unknown
+from asrun.files import shown
+from asrun.site import Site
+from asrun.terminal import say
+
+
+@dataclass(frozen=True)
+class Selection:
+    site: Site
+    cells: list[Cell]
+    require: tuple[str, ...]
+    whole: bool  # no address narrows it
+
+    def report_orphans(self) -> None:
+        for path in self.site.orphans() if self.whole else ():
+            say(f"orphan    {shown(path)} belongs to no cell. `asrun record --prune` removes it.")
+
+
+def _names(given: tuple[str, ...], site: Site) -> tuple[str, ...]:
+    names = tuple(name.strip() for text in given for name in text.split(","))
+    for name in names:
+        if name not in site.devices:
+            raise unknown("device", name, site.devices)
+    return names
+
+
+def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
+    """Gives a command its `Selection` as the first argument."""
+
+    @click.argument("addresses", nargs=-1, metavar="[ADDRESS]...")
+    @click.option("--device", multiple=True, metavar="NAME", help="Only this device's cells.")
+    @click.option("--require", multiple=True, metavar="NAME", help="Require this device, like cpu.")
+    @functools.wraps(command)
+    def with_selection(
+        addresses: tuple[str, ...], device: tuple[str, ...], require: tuple[str, ...], **rest: Any
+    ) -> int:
+        site = open_site(find_config(Path.cwd()))
+        if not site.dir.is_dir():
+            raise AsrunError("there is no such folder, so there are no manifests.", shown(site.dir))
+        devices = _names(device, site)
+        cells = [cell for cell in site.select(addresses) if not devices or cell.device in devices]
+        return command(Selection(site, cells, _names(require, site), not addresses), **rest)
+
+    return with_selection

@@ -1,0 +1,147 @@
+"""The directives as a Python-Markdown extension. It reads records and runs nothing.
+
+Directives become tokens before Markdown can split them at a `|` or a `*`, and are evaluated
+in the finished HTML. By then it is plain what is code or math, and nothing is parsed again.
+"""
+
+import html
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
+
+from asrun.errors import AsrunError
+from asrun.page import scan
+from asrun.page.evidence import Evidence
+from asrun.page.render import ASSETS, Page
+from asrun.site import Site
+
+# Letters and digits alone, so that a highlighter keeps it in one piece.
+_TOKEN = r"asrunqx(\d+)xq"
+_PIECE = re.compile(
+    r'(?P<diagram><(?P<d>pre|div|code)\b[^<>]*class="[^"]*\bmermaid\b[^>]*>.*?</(?P=d)>)'
+    r"|(?P<literal><(?P<l>code|script|style|textarea)\b.*?</(?P=l)>|<pre\b[^<>]*>(?!<code).*?</pre>"
+    r'|<(?P<m>span|div) class="(?:arithmatex|MathJax_Preview)">.*?</(?P=m)>|<!--.*?-->)'
+    r"|(?P<alone><p>(?:\s*asrunqx\d+xq)+\s*</p>)"
+    r"|(?P<tag><[A-Za-z][^<>]*asrunqx\d+xq[^<>]*>)"
+    r"|asrunqx\d+xq",
+    re.DOTALL,
+)
+
+
+class AsrunExtension(Extension):
+    """Alone, it opens the site itself and raises on a fault. The plugin sets `page` instead."""
+
+    def __init__(self, **options: Any) -> None:
+        self.config = {
+            "root": [".", "The folder that holds the site's configuration"],
+            "dir": ["experiments", "The folder of manifests, relative to root"],
+            "language": ["en", "The language of the labels"],
+        }
+        self.page: Page | None = None
+        super().__init__(**options)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        conversion = _Conversion(self)
+        # After fences are set aside (25) and before raw HTML is (20).
+        md.preprocessors.register(_Tokenize(conversion), "asrun", 22)
+        # After the table of contents (5) and MkDocs' title (1), which postprocess headings.
+        md.treeprocessors.register(_Finish(conversion), "asrun", -50)
+        md.postprocessors.register(_Inject(conversion), "asrun", -50)
+
+
+class _Conversion:
+    def __init__(self, extension: AsrunExtension) -> None:
+        self.extension = extension
+        self.directives: list[str] = []
+        self.finished = False
+
+    def start(self, text: str) -> str:
+        self.finished = False
+        if self.extension.page:
+            self.page = self.extension.page
+        else:
+            options = self.extension.getConfigs()
+            evidence = Evidence(Site(Path(options["root"]), options["dir"]))
+            self.page = Page(evidence, options["language"], "page", text)
+        self.directives = []
+        return scan.replace(text, self._token)
+
+    def _token(self, directive: str) -> str:
+        self.directives.append(directive)
+        return f"asrunqx{len(self.directives) - 1}xq"
+
+    def inject(self, text: str) -> str:
+        text = _PIECE.sub(self._piece, text)
+        if not self.finished:
+            return text
+        if not self.extension.page and self.page.errors:
+            raise AsrunError("\n".join(map(str, self.page.errors)))
+        if not self.extension.page and self.page.views:
+            text += f"<style>{(ASSETS / 'asrun.css').read_text('utf-8')}</style>"
+        return text + self.page.footer()
+
+    def _each(self, text: str, new: Callable[[str], str]) -> str:
+        def one(token: re.Match[str]) -> str:
+            known = int(token[1]) < len(self.directives)
+            return new(self.directives[int(token[1])]) if known else token[0]
+
+        return re.sub(_TOKEN, one, text)
+
+    def _piece(self, piece: re.Match[str]) -> str:
+        if piece["literal"]:
+            return self._each(piece[0], lambda directive: html.escape(directive, quote=False))
+        if piece["diagram"]:
+            source = self._each(piece[0], str).replace("&quot;", '"')
+            return scan.replace(source, self._in_diagram)
+        if piece["tag"] or not self.finished:
+            return self._each(piece[0], lambda text: html.escape(self.page.plain(text)))
+        blocks = []
+
+        def render(directive: str) -> str:
+            markup, block = self.page.html(directive)
+            blocks.append(block)
+            return markup
+
+        markup = self._each(piece[0], render)
+        return markup[len("<p>") : -len("</p>")] if piece["alone"] and any(blocks) else markup
+
+    def _in_diagram(self, directive: str) -> str:
+        """Mermaid's own escapes, since any punctuation may be syntax there."""
+        text = self.page.plain(html.unescape(directive))
+        return re.sub(r"[^\w .,+-]", lambda char: f"#{ord(char[0])};", text)
+
+
+class _Tokenize(Preprocessor):
+    def __init__(self, conversion: _Conversion) -> None:
+        self.conversion = conversion
+
+    def run(self, lines: list[str]) -> list[str]:
+        text = "\n".join(lines)
+        return self.conversion.start(text).split("\n")
+
+
+class _Finish(Treeprocessor):
+    def __init__(self, conversion: _Conversion) -> None:
+        self.conversion = conversion
+
+    def run(self, root: Element) -> None:
+        self.conversion.finished = True
+
+
+class _Inject(Postprocessor):
+    def __init__(self, conversion: _Conversion) -> None:
+        self.conversion = conversion
+
+    def run(self, text: str) -> str:
+        return self.conversion.inject(text)
+
+
+def makeExtension(**options: Any) -> AsrunExtension:
+    return AsrunExtension(**options)

@@ -1,0 +1,1 @@
+"""From records to HTML. Nothing here knows of processes."""

@@ -1,0 +1,185 @@
+"""Evaluating a directive. Jinja parses it; the rules here are stricter than Jinja's own,
+so that nothing is true by accident."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+
+from asrun.errors import AsrunError, unknown
+from asrun.schema import OUTCOMES
+
+Call = Callable[[str, list[Any], dict[str, Any]], Any]
+_JINJA = Environment(autoescape=True)
+_NAMES = {"nan": math.nan, "inf": math.inf}
+_ORDER = {"lt": operator.lt, "lteq": operator.le, "gt": operator.gt, "gteq": operator.ge}
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": lambda base, power: base**power if abs(power) <= 1024 else math.pow(base, power),
+}
+_FILTERS = ("abs", "first", "float", "int", "last", "length", "lower", "max", "min", "round",
+            "sort", "string", "sum", "trim", "upper")  # fmt: skip
+_METHODS = ("count", "endswith", "split", "splitlines", "startswith", "strip")
+
+
+class Unknown:
+    """Stands for what only a cell that is not current could tell. It spreads to the result."""
+
+
+class OutcomeName(str):
+    """Compared with a misspelt outcome it fails, where `!=` would otherwise be true."""
+
+
+UNKNOWN = Unknown()
+
+
+@lru_cache(maxsize=20_000)
+def parse(directive: str) -> nodes.Expr:
+    try:
+        body = _JINJA.parse(directive).body
+    except TemplateSyntaxError as error:
+        cause = (error.message or "").replace("end of print statement", "}}")
+        cause = cause.replace("end of template", "end of the directive")
+        raise AsrunError(f"malformed directive: {cause.rstrip('.')}.") from None
+    except RecursionError:
+        raise AsrunError("malformed directive: it is nested too deeply.") from None
+    if len(body) != 1 or not isinstance(body[0], nodes.Output) or len(body[0].nodes) != 1:
+        raise AsrunError("malformed directive: it must be one expression.")
+    return body[0].nodes[0]
+
+
+def kind(value: object) -> str:
+    kinds = {bool: "a boolean", int: "a number", float: "a number", str: "text", list: "a list"}
+    return next((name for cls, name in kinds.items() if isinstance(value, cls)), "something else")
+
+
+def brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 200 else f"{text[:200]}..."
+
+
+def require(wanted: str, *values: object) -> None:
+    for value in values:
+        if kind(value) != wanted:
+            raise AsrunError(f"expected {wanted}, found {kind(value)}: {brief(value)}.")
+
+
+class Evaluator:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+
+    def arguments(self, node: nodes.Call | nodes.Filter) -> tuple[list[Any], dict[str, Any]]:
+        if node.dyn_args or node.dyn_kwargs:
+            raise AsrunError("a directive takes no * or ** arguments.")
+        named = {k.key: self.evaluate(k.value) for k in node.kwargs if isinstance(k, nodes.Keyword)}
+        return [self.evaluate(arg) for arg in node.args], named
+
+    def evaluate(self, node: nodes.Node) -> Any:
+        """Never short-circuits: a fault in the half that is not needed is still a fault."""
+        match node:
+            case nodes.Const():
+                return node.value
+            case nodes.Name() if node.name in _NAMES:
+                return _NAMES[node.name]
+            case nodes.Name():
+                raise AsrunError(f"'{node.name}' means nothing here. Put text in quotes.")
+            case nodes.Call(node=nodes.Name(name=name)):
+                return self._call(name, *self.arguments(node))
+            case nodes.Dict():
+                return {str(self.evaluate(p.key)): self.evaluate(p.value) for p in node.items}
+            case nodes.Call(node=nodes.Getattr(node=text)):
+                parts = [self.evaluate(text), *self.arguments(node)[0]]
+            case nodes.Slice():
+                parts = [end and self.evaluate(end) for end in (node.start, node.stop, node.step)]
+            case nodes.Keyword():
+                return self.evaluate(node.value)
+            case nodes.Operand():
+                return self.evaluate(node.expr)
+            case _:
+                parts = [self.evaluate(child) for child in node.iter_child_nodes()]
+        if any(part is UNKNOWN for part in parts):
+            return UNKNOWN
+        try:
+            return _apply(node, parts)
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            raise AsrunError(f"cannot work this out from {brief(parts)}: {error}.") from None
+
+
+def _apply(node: nodes.Node, parts: list[Any]) -> Any:
+    match node:
+        case nodes.List() | nodes.Tuple():
+            return parts
+        case nodes.And() | nodes.Or() | nodes.Not():
+            require("a boolean", *parts)
+            return {"and": all(parts), "or": any(parts), "not": not parts[0]}[node.operator]
+        case nodes.Neg() | nodes.Pos():
+            require("a number", *parts)
+            return -parts[0] if node.operator == "-" else parts[0]
+        case nodes.BinExpr():
+            require("a number", *parts)
+            return _ARITHMETIC[node.operator](*parts)
+        case nodes.Compare():
+            pairs = zip(node.ops, parts, parts[1:], strict=False)
+            return False not in [_compare(op.op, left, right) for op, left, right in pairs]
+        case nodes.Concat():
+            return "".join(map(str, parts))
+        case nodes.Slice():
+            return slice(*parts)
+        case nodes.Getitem():
+            return parts[0][parts[1]]
+        case nodes.Filter():
+            return _filter(node, parts)
+        case nodes.Call(node=nodes.Getattr(attr=method)):
+            if method not in _METHODS:
+                raise unknown("method", method, _METHODS)
+            require("text", parts[0])
+            return getattr(parts[0], method)(*parts[1:])
+    raise AsrunError(f"a directive cannot hold this kind of expression ({type(node).__name__}).")
+
+
+def _filter(node: nodes.Filter, parts: list[Any]) -> Any:
+    if node.name not in _FILTERS:
+        raise unknown("filter", node.name, _FILTERS)
+    if node.name in ("int", "float"):  # Jinja's turn what they cannot read into 0
+        return (int if node.name == "int" else float)(parts[0])
+    if parts[0] in ("", []) and node.name in ("first", "last", "max", "min"):
+        raise ValueError("it is empty")
+    count = 1 + len(node.args)
+    named = dict(zip((str(keyword.key) for keyword in node.kwargs), parts[count:], strict=True))
+    return _JINJA.call_filter(node.name, parts[0], parts[1:count], named)
+
+
+def _compare(how: str, left: Any, right: Any) -> bool:
+    if how in _ORDER:
+        require("a number", left, right)
+        return bool(_ORDER[how](left, right))
+    if how in ("eq", "ne"):
+        return _equal(left, right) == (how == "eq")
+    if isinstance(right, list):
+        return (True in [_equal(left, item) for item in right]) == (how == "in")
+    require("text", left, right)
+    if not left:
+        raise AsrunError("empty text is in every text.")
+    return (left in right) == (how == "in")
+
+
+def _equal(left: Any, right: Any) -> bool:
+    if kind(left) != kind(right):
+        raise AsrunError(
+            f"this compares {kind(left)} with {kind(right)}: {brief(left)} and {brief(right)}."
+        )
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, OutcomeName) and other not in OUTCOMES:
+            raise unknown("outcome", other, OUTCOMES)
+    if isinstance(left, list):
+        pairs = [_equal(a, b) for a, b in zip(left, right, strict=False)]
+        return len(left) == len(right) and all(pairs)
+    return bool(left == right)

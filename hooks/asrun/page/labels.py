@@ -1,0 +1,71 @@
+"""The words around the evidence, in the page's language."""
+
+import signal
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from asrun.cell import Cell
+from asrun.record import Record
+
+_FOLDER = Path(__file__).parent / "languages"
+
+
+@cache
+def _words(language: str) -> dict[str, str]:
+    words = {} if language == "en" else dict(_words("en"))
+    for path in _FOLDER.iterdir():  # zh.toml, parity.zh.toml
+        if path.name.split(".")[-2:] == [language, "toml"]:
+            words |= tomllib.loads(path.read_text("utf-8"))
+    return words
+
+
+class Labels:
+    """`labels("key", name=...)` gives a phrase. A language without a file gets English."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language.replace("_", "-").partition("-")[0].lower()
+
+    def __call__(self, key: str, **values: object) -> str:
+        words = _words(self.language)
+        one = f"{key} (one)" if values.get("count") == 1 else key
+        return words.get(one, words[key]).format(**values)
+
+    def listed(self, items: Iterable[str]) -> str:
+        *others, last = items
+        return self("and", others=self("comma").join(others), last=last) if others else last
+
+    def device(self, cell: Cell) -> str:
+        label = cell.hardware.label
+        if isinstance(label, dict):
+            label = label.get(self.language) or label.get("en", "")
+        return label or ("CPU" if cell.device == "cpu" else cell.device)
+
+    def cells(self, cells: Sequence[Cell]) -> str:
+        """As a person would say it: "CPU and CUDA, debug and release"."""
+        builds: dict[str, dict[str, None]] = {}
+        for cell in cells:
+            builds.setdefault(self.device(cell), {})[cell.build] = None
+        devices: dict[tuple[str, ...], list[str]] = {}
+        for device, names in builds.items():
+            devices.setdefault(tuple(filter(None, names)), []).append(device)
+        return self("semicolon").join(
+            self("builds", devices=self.listed(some), builds=self.listed(names))
+            if names
+            else self.listed(some)
+            for names, some in devices.items()
+        )
+
+    def ending(self, record: Record) -> str:
+        if record.outcome == "compile-error":
+            return self("compile-error")
+        names = {-number: number.name for number in signal.Signals}
+        status = self("exit", code=record.exit)
+        if record.exit < 0:
+            status = self("signal", name=names.get(record.exit, -record.exit))
+        return (
+            status
+            if record.outcome == "ok"
+            else self("ending", outcome=self(record.outcome), status=status)
+        )

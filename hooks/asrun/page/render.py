@@ -1,0 +1,124 @@
+"""One page's directives, as HTML or as plain text."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from asrun.cell import Cell
+from asrun.errors import AsrunError
+from asrun.page import highlight, scan
+from asrun.page.directives import evaluate
+from asrun.page.evidence import Evidence
+from asrun.page.labels import Labels
+from asrun.page.view import View
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals["highlight"] = highlight
+    return templates
+
+
+@dataclass
+class Page:
+    """Faults are collected: a build reports them all, and `serve` shows each in its place."""
+
+    evidence: Evidence
+    language: str = "en"
+    name: str = ""
+    source: str = ""  # the file itself, front matter and all, for line numbers
+    errors: list[AsrunError] = field(default_factory=list)
+    views: dict[str, View] = field(default_factory=dict)
+    ids: set[str] = field(default_factory=set)
+    anchors: dict[tuple[str, Cell], str] = field(default_factory=dict)
+    _footer: list[tuple[str, View]] = field(default_factory=list)
+    _noticed: set[str] = field(default_factory=set)
+
+    def html(self, directive: str) -> tuple[str, bool]:
+        """A directive's HTML, and whether that is a block."""
+        try:
+            view = self._view(directive)
+            html = self._render(view.template, view=view)
+        except AsrunError as error:
+            return self._render("fault", message=str(self._fault(error, directive))), False
+        return html + self._notices(view), view.block
+
+    def plain(self, directive: str) -> str:
+        try:
+            return self._view(directive).plain()
+        except AsrunError as error:
+            self._fault(error, directive)
+            return "(!)"
+
+    def footer(self) -> str:
+        """The claims' evidence. It stands apart, since a heading's text is copied elsewhere."""
+        html = [self._render("evidence", view=view, id=id) for id, view in self._footer]
+        self._footer.clear()
+        return "".join(html)
+
+    def place(self, directive: str) -> str:
+        line = scan.line_of(directive, self.source)
+        return f"{self.name}:{line}" if line else self.name
+
+    def new_id(self, *words: str) -> str:
+        """An id that is the same in every language, and stays when other blocks are added."""
+        id = stem = re.sub(r"[^\w]+", "-", " ".join(words)).strip("-")
+        count = 1
+        while id in self.ids:
+            count += 1
+            id = f"{stem}-{count}"
+        self.ids.add(id)
+        return id
+
+    def anchor(self, view: View, *words: str) -> str:
+        """A block's id; claims that read the same cells lead to it."""
+        id = self.new_id(view.template, *words)
+        for status in view.statuses:
+            self.anchors.setdefault((view.template, status.cell), id)
+        return id
+
+    def defer(self, view: View) -> str:
+        self._footer.append((self.new_id("claim", str(len(self._footer) + 1)), view))
+        return self._footer[-1][0]
+
+    def _view(self, directive: str) -> View:
+        if directive not in self.views:
+            self.views[directive] = evaluate(self.evidence, directive)
+        return self.views[directive]
+
+    def _fault(self, error: AsrunError, directive: str) -> AsrunError:
+        fault = AsrunError(f"{' '.join(directive.split())}\n  {error}", self.place(directive))
+        if all(str(fault) != str(known) for known in self.errors):
+            self.errors.append(fault)
+        return fault
+
+    def _notices(self, view: View) -> str:
+        """What `serve` is doing with these cells, said once on a page."""
+        cells = [status.cell for status in view.statuses if status.cell.file not in self._noticed]
+        running = [cell for cell in cells if cell.file in self.evidence.running]
+        failed = [cell for cell in cells if cell.file in self.evidence.failures]
+        if view.block:
+            self._noticed.update(cell.file for cell in cells)
+        elif not failed:
+            return ""
+        self._noticed.update(cell.file for cell in failed)
+        messages = dict.fromkeys(self.evidence.failures[cell.file] for cell in failed)
+        html = [self._render("fault", message=message) for message in messages]
+        return "".join([*html, self._render("running", cells=running) if running else ""])
+
+    def _render(self, template: str, **values: object) -> str:
+        html = _templates().get_template(f"{template}.html")
+        return html.render(values, t=Labels(self.language), page=self).strip()

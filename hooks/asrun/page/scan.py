@@ -1,0 +1,98 @@
+"""Finding directives in a page's text, without evaluating them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+
+DIRECTIVES = (
+    "output", "code", "value", "claim", "quote", "version", "provenance", "matrix", "parity",
+)  # fmt: skip
+_CLAIM_ONLY = ("outcome", "same", "close")
+_OPENING = re.compile(r"\{\{[\s(]{0,40}([A-Za-z_]\w{0,30})\s{0,8}([(\"'])")
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{\{|\}\}?|\{|`|\n[ \t]*\n""")
+_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})([^`]*)$")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)")
+
+
+@dataclass(frozen=True)
+class Directive:
+    text: str  # braces included
+    start: int
+    line: int = 0
+
+
+@lru_cache(maxsize=1024)
+def _meant_as_directive(name: str) -> bool:
+    return name in _CLAIM_ONLY or bool(get_close_matches(name.lower(), DIRECTIVES, cutoff=0.75))
+
+
+def find(text: str) -> Iterator[Directive]:
+    """Every directive and near miss, even in code. One that never closes is its opening."""
+    at = 0
+    while opening := _OPENING.search(text, at):
+        at = opening.end()
+        if _meant_as_directive(opening[1]):
+            at = _closing(text, opening.start(2)) or at
+            yield Directive(text[opening.start() : at], opening.start())
+
+
+def _closing(text: str, at: int) -> int | None:
+    depth = 0
+    while token := _TOKEN.search(text, at):
+        at = token.end()
+        if token[0] == "}}" and not depth:
+            return at
+        if token[0] == "{":
+            depth += 1
+        elif token[0][0] == "}":
+            depth, at = max(depth - 1, 0), token.start() + 1
+        elif token[0][0] not in "\"'":
+            break
+    return None
+
+
+def replace(text: str, new: Callable[[str], str]) -> str:
+    parts, at = [], 0
+    for directive in find(text):
+        parts += [text[at : directive.start], new(directive.text)]
+        at = directive.start + len(directive.text)
+    return "".join([*parts, text[at:]])
+
+
+def in_prose(source: str) -> list[Directive]:
+    """The directives of a Markdown file that are outside code, with their lines."""
+    text = _without_fences(source)
+    found = list(find(text))
+    blanked = replace(text, lambda directive: re.sub(r"[^\n]", "x", directive))
+    prose = _CODE_SPAN.sub(lambda span: " " * len(span[0]), blanked)
+    return [
+        Directive(directive.text, directive.start, text.count("\n", 0, directive.start) + 1)
+        for directive in found
+        if prose[directive.start] == "x"
+    ]
+
+
+def line_of(directive: str, source: str) -> int | None:
+    """Markdown changes the spacing before it shows a page to us, so that does not count."""
+    anywhere = (
+        Directive(d.text, d.start, source.count("\n", 0, d.start) + 1) for d in find(source)
+    )
+    for candidates in (in_prose(source), anywhere):
+        for candidate in candidates:
+            if candidate.text.split() == directive.split():
+                return candidate.line
+    return None
+
+
+def _without_fences(source: str) -> str:
+    lines, fence, keep = [], "", True
+    for line in source.split("\n"):
+        mark = _FENCE.match(line)
+        if mark and not fence:
+            fence, keep = mark[1], "mermaid" in mark[2]
+        elif mark and mark[1].startswith(fence) and not mark[2].strip():
+            fence, keep = "", True
+        lines.append(line if keep and not mark else "")
+    return "\n".join(lines)

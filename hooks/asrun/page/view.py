@@ -1,0 +1,23 @@
+"""What a directive evaluates to, before it becomes HTML."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from asrun.errors import AsrunError
+from asrun.state import Status
+
+
+@dataclass(frozen=True)
+class View:
+    statuses: Sequence[Status]  # the cells that it rests on
+    template: ClassVar[str] = ""  # none: it has a meaning only inside a claim
+    block: ClassVar[bool] = False
+
+    def operand(self) -> Any:
+        """What it stands for inside a claim; UNKNOWN if that needs a cell that is not current."""
+        raise AsrunError(f"{self.template} is a table, and has no value inside an expression.")
+
+    def plain(self) -> str:
+        """What it shows where only text fits: in a diagram, the navigation or an attribute."""
+        raise AsrunError(f"{self.template} is a block, and does not fit here.")

@@ -1,0 +1,131 @@
+"""The MkDocs adapter: `plugins: [asrun]`, or `hook_events()` in a hook file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure import StructureItem
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page as MkDocsPage
+
+from asrun.errors import AsrunError
+from asrun.extension import AsrunExtension
+from asrun.files import read_text, shown
+from asrun.page import scan
+from asrun.page.evidence import Evidence
+from asrun.page.render import ASSETS, Page
+from asrun.page.translation import differences
+from asrun.refresh import refresh
+from asrun.site import Site
+
+log = get_plugin_logger("asrun")
+
+
+class AsrunConfig(Config):  # type: ignore[no-untyped-call]
+    dir = config_options.Type(str, default="experiments")
+
+
+class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
+    def __init__(self) -> None:
+        self._extension = AsrunExtension()
+        # By the page's name without its language, then by file.
+        self._pages: dict[str, dict[str, Page]] = defaultdict(dict)
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        extensions: list[Any] = config.markdown_extensions
+        if self._extension not in extensions:
+            extensions.append(self._extension)
+            for asset in sorted(ASSETS.iterdir()):
+                listed = config.extra_css if asset.suffix == ".css" else config.extra_javascript
+                listed.insert(0, f"assets/asrun/{asset.name}")
+
+    def on_pre_build(self, config: MkDocsConfig) -> None:
+        if _is_later_language(config):
+            return
+        self._pages.clear()
+        root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
+        self.evidence = Evidence(Site(root, self.config.dir, config.docs_dir))
+        try:
+            refresh(self.evidence, log.info)
+        except AsrunError as error:
+            raise PluginError(str(error)) from None
+
+    def on_files(self, files: Files, config: MkDocsConfig) -> None:
+        for asset in ASSETS.iterdir():
+            uri = f"assets/asrun/{asset.name}"
+            if not files.get_file_from_path(uri):  # a site may bring its own
+                files.append(File.generated(config, uri, abs_src_path=str(asset)))
+
+    @event_priority(-110)  # after i18n has translated the titles
+    def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
+        page = self._page(config, config.config_file_path)
+
+        def fill(items: Iterable[StructureItem]) -> None:
+            for item in items:
+                if title := vars(item).get("title"):
+                    item.title = scan.replace(title, page.plain)
+                fill(getattr(item, "children", None) or ())
+
+        fill(nav.items)
+        self._fail_on(page)
+
+    @event_priority(100)  # before other plugins read the title and the description
+    def on_page_markdown(
+        self, markdown: str, page: MkDocsPage, config: MkDocsConfig, files: Files
+    ) -> None:
+        file = page.file
+        own = self._extension.page = self._page(config, file.abs_src_path, file.src_uri, markdown)
+        self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri] = own
+        for key in ("title", "description"):
+            if isinstance(text := page.meta.get(key), str):
+                page.meta[key] = scan.replace(text, own.plain)
+
+    def on_page_content(
+        self, html: str, page: MkDocsPage, config: MkDocsConfig, files: Files
+    ) -> None:
+        if own := self._extension.page:
+            page.present_anchor_ids = (page.present_anchor_ids or set()) | own.ids
+            self._fail_on(own)
+
+    @event_priority(-110)  # after i18n has built the other languages
+    def on_post_build(self, config: MkDocsConfig) -> None:
+        if _is_later_language(config):
+            return
+        for translations in self._pages.values():
+            for message in differences(list(translations.values())):
+                log.warning(message)
+        for path in self.evidence.site.orphans():
+            log.info(f"{shown(path)} belongs to no cell. `asrun record --prune` removes it.")
+
+    def _page(self, config: MkDocsConfig, path: str | None, name: str = "", text: str = "") -> Page:
+        if path and Path(path).is_file():
+            name, text = shown(Path(path)), read_text(Path(path))
+        return Page(self.evidence, _language(config), name, text)
+
+    def _fail_on(self, page: Page) -> None:
+        if page.errors:
+            raise PluginError("\n".join(map(str, page.errors)))
+
+
+def hook_events(**options: Any) -> dict[str, Callable[..., Any]]:
+    """The plugin's event handlers, for a hook file's globals."""
+    plugin = AsrunPlugin()
+    plugin.load_config(options)
+    return {name: getattr(plugin, name) for name in vars(AsrunPlugin) if name.startswith("on_")}
+
+
+def _is_later_language(config: MkDocsConfig) -> bool:
+    """mkdocs-static-i18n builds the site again, events and all, for each further language."""
+    return bool(getattr(config.plugins.get("i18n"), "building", False))
+
+
+def _language(config: MkDocsConfig) -> str:
+    i18n = getattr(config.plugins.get("i18n"), "current_language", None)
+    return str(i18n or config.theme.get("language") or config.theme.get("locale") or "en")

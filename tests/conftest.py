@@ -1,0 +1,35 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from project import Project
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def target(tmp_path_factory):
+    """One target folder for many checkouts, as on an author's machine."""
+    return tmp_path_factory.mktemp("target")
+
+
+@pytest.fixture
+def project(tmp_path, target):
+    return Project(tmp_path / "book", {"CARGO_TARGET_DIR": str(target)})
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        refuse = pytest.fail if os.environ.get("CI") else pytest.skip
+        refuse("Browser tests need chromium on PATH, or its path in CHROMIUM.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield launched
+        launched.close()
