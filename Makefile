@@ -1,0 +1,73 @@
+# Each target sets up what it needs. Extra arguments: make check ARGS="p05 --device cpu"
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+VENDOR := docs/assets/vendor
+export NO_MKDOCS_2_WARNING := 1
+
+need = command -v $(1) >/dev/null || { echo "error: $(1) is not installed. $(2)" >&2; exit 2; }
+install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
+
+.PHONY: site pages serve check test lint bench rust rust-if-needed
+
+site: $(VENV)/.experiments $(VENDOR) rust-if-needed
+	$(BIN)/mkdocs build --strict $(ARGS)
+
+# For translators: the site from the records alone, with neither torch nor Rust.
+pages: $(VENV)/.site $(VENDOR)
+	$(BIN)/mkdocs build --strict $(ARGS)
+
+serve: $(VENV)/.experiments $(VENDOR) rust-if-needed
+	$(BIN)/mkdocs serve --livereload $(ARGS)
+
+check: $(VENV)/.experiments rust
+	$(BIN)/asrun check $(ARGS)
+
+test: $(VENV)/.dev $(VENDOR) rust
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/.dev rust
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd crates && cargo fmt --all --check
+	cd crates && CARGO_TARGET_DIR="$${CARGO_TARGET_DIR:-$$("$(abspath $(BIN))/python" -c \
+		'import platformdirs; print(platformdirs.user_cache_path("asrun") / "target")')}" \
+		cargo clippy --locked --quiet -- -D warnings
+
+# uv, since it is quick and installs the groups of pyproject.toml.
+$(BIN)/uv:
+	@$(call need,$(PYTHON),Install Python $$(cat .python-version).)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet uv==0.13.15
+
+$(VENV)/.site: pyproject.toml | $(BIN)/uv
+	$(install) --editable . --group site
+	@touch $@
+
+$(VENV)/.experiments: $(VENV)/.site
+	@$(BIN)/python -V | grep -qF " $$(tr -dc '0-9.' < .python-version)." || { echo "error: the \
+	experiments need Python $$(cat .python-version). Remove $(VENV), then name it: make PYTHON=..." >&2; exit 2; }
+	$(install) --group site --group experiments
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.experiments
+	$(install) --group site --group experiments --group dev
+	@touch $@
+
+$(VENDOR): package-lock.json
+	@$(call need,node,Install Node.js from https://nodejs.org.)
+	@$(call need,npm,It comes with Node.js.)
+	npm ci --silent --ignore-scripts
+	rm -rf $@ && mkdir -p $@/katex/fonts
+	cp node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js $@
+	cp node_modules/katex/dist/katex.min.js node_modules/katex/dist/katex.min.css $@/katex
+	cp node_modules/katex/dist/fonts/*.woff2 $@/katex/fonts
+
+rust:
+	@$(call need,rustup,Install it from https://rustup.rs.)
+	@$(call need,cc,Install a C compiler: candle and the linker need one.)
+	@RUSTUP_AUTO_INSTALL=0 rustc --version >/dev/null 2>&1 || rustup toolchain install
+
+rust-if-needed: $(VENV)/.site
+	@$(BIN)/asrun status >/dev/null 2>&1 || $(MAKE) --no-print-directory rust
