@@ -44,6 +44,7 @@ class Page:
     views: dict[str, View] = field(default_factory=dict)
     ids: set[str] = field(default_factory=set)
     anchors: dict[tuple[str, Cell], str] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # to publish beside the page, by name
     _footer: list[tuple[str, View]] = field(default_factory=list)
     _noticed: set[str] = field(default_factory=set)
 
