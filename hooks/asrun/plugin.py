@@ -14,6 +14,7 @@ from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page as MkDocsPage
+from mkdocs.utils import write_file
 
 from asrun.errors import AsrunError
 from asrun.extension import AsrunExtension
@@ -93,6 +94,12 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         if own := self._extension.page:
             page.present_anchor_ids = (page.present_anchor_ids or set()) | own.ids
             self._fail_on(own)
+
+    def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> None:
+        file = page.file
+        own = self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri]
+        for name, text in own.files.items():
+            write_file(text.encode(), str(Path(file.abs_dest_path).with_name(name)))
 
     @event_priority(-110)  # after i18n has built the other languages
     def on_post_build(self, config: MkDocsConfig) -> None:
