@@ -1,10 +1,15 @@
 """Source and output as escaped HTML, with what matters in them picked out."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from asrun.page.backtrace import folds, frames
+from asrun.page.contrast import Span, differing
+from asrun.page.labels import Labels
+from asrun.page.output import Block
 from asrun.schema import Outcome
 
 # The shape that the normalizer gives a registry's crate: candle-core-0.11.0/src/op.rs:459:28
@@ -15,6 +20,7 @@ _PANIC = re.compile(r"thread '.*' (panicked at|has overflowed)")
 _AFTER_PANIC = re.compile(r"note: (run with|Some details)|stack backtrace:")
 _ERROR = re.compile(r"error(\[E\d+\])?: |Error: |[\w.]+(Error|Exception)\b")
 _POINTER = re.compile(r" +\|[ |_]*\^")
+_FOLD = Markup('<details class="asrun-frames"><summary aria-label="{}"></summary>')
 
 
 def source_url(crate: str, version: str, file: str, first: int, last: int | None = None) -> str:
@@ -36,25 +42,53 @@ def source(text: str, file: str) -> Markup:
     return Markup(highlight(text, lexer, HtmlFormatter(nowrap=True)).rstrip("\n"))
 
 
-def printed(text: str, outcome: Outcome) -> Markup:
-    lines, panicking = [], False
-    for line in text.removesuffix("\n").split("\n"):
-        html = _linked(line)
+def printed(block: Block, beside: Sequence[Block], crate: str, t: Labels) -> Markup:
+    """Markup adds no text: a fold's label is an attribute, so that a copy is what was printed."""
+    lines = block.text.removesuffix("\n").split("\n")
+    marks = differing(block.text, [other.text for other in beside if other is not block])
+    found = list(frames(lines, crate))
+    roles = list(_roles(lines, block.record.outcome))
+    for frame in found:
+        for number in frame.lines:
+            roles[number] = "own" if frame.own else "aside"
+    html = []
+    for number, (line, role) in enumerate(zip(lines, roles, strict=True)):
+        text = _linked(line, [] if role == "aside" else marks.get(number, []))
+        text = Markup('<span class="asrun-{}">{}</span>').format(role, text) if role else text
+        html.append(text + ("\n" if number + 1 < len(lines) else ""))
+    for run in folds(found):
+        first, last = run[0].lines[0], run[-1].lines[-1]
+        html[first] = _FOLD.format(t("frames", count=len(run))) + html[first]
+        html[last] += Markup("</details>")
+    return Markup().join(html)
+
+
+def _roles(lines: list[str], outcome: Outcome) -> Iterator[str]:
+    panicking = False
+    for line in lines:
         panicking = bool(_PANIC.search(line)) or (panicking and not _AFTER_PANIC.match(line))
-        if outcome != "ok" and line and (panicking or _ERROR.match(line) or _POINTER.match(line)):
-            html = Markup('<span class="asrun-alarm">{}</span>').format(html)
-        elif outcome != "ok" and _AFTER_PANIC.match(line):
-            html = Markup('<span class="asrun-aside">{}</span>').format(html)
-        lines.append(html)
-    return Markup("\n").join(lines)
+        if outcome == "ok" or not line:
+            yield ""
+        elif panicking or _ERROR.match(line) or _POINTER.match(line):
+            yield "alarm"
+        else:
+            yield "aside" if _AFTER_PANIC.match(line) else ""
 
 
-def _linked(line: str) -> Markup:
+def _linked(line: str, marks: list[Span]) -> Markup:
     html, at = Markup(), 0
     for found in _LOCATION.finditer(line):
         url = source_url(found[1], found[2], found[3], int(found[4][:9]))
-        html += escape(line[at : found.start()]) + Markup('<a href="{}">{}</a>').format(
-            url, found[0]
-        )
+        html += _marked(line, at, found.start(), marks)
+        html += Markup('<a href="{}">{}</a>').format(url, _marked(line, *found.span(), marks))
         at = found.end()
-    return html + escape(line[at:])
+    return html + _marked(line, at, len(line), marks)
+
+
+def _marked(line: str, at: int, stop: int, marks: list[Span]) -> Markup:
+    parts = []
+    for start, end in ((max(start, at), min(end, stop)) for start, end in marks):
+        if start < end:
+            parts.append(Markup("{}<mark>{}</mark>").format(line[at:start], line[start:end]))
+            at = end
+    return Markup().join([*parts, line[at:stop]])

@@ -5,7 +5,7 @@ from typing import Any
 
 from asrun.cell import Cell
 from asrun.errors import AsrunError
-from asrun.page.evidence import Choice, Evidence, agreed, group_by
+from asrun.page.evidence import Choice, Evidence, agreed, group_by, recorded
 from asrun.page.expression import UNKNOWN
 from asrun.page.view import View
 from asrun.record import Record
@@ -29,6 +29,14 @@ class Block:
     @property
     def stale(self) -> bool:
         return not self.statuses[0].current
+
+    @property
+    def origin(self) -> list[str]:
+        """The versions that ran, then the platforms."""
+        records = [record for _, record in recorded(self.statuses)]
+        versions = [" ".join(item) for record in records for item in record.versions.items()]
+        versions.sort(key=lambda version: version.startswith(("python ", "rustc ")))
+        return list(dict.fromkeys([*versions, *(record.platform for record in records)]))
 
 
 @dataclass(frozen=True)

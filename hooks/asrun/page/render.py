@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from asrun.cell import Cell
 from asrun.errors import AsrunError
-from asrun.page import highlight, scan
+from asrun.page import highlight, reproduce, scan
 from asrun.page.directives import evaluate
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
@@ -28,7 +28,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals["highlight"] = highlight
+    templates.globals.update(highlight=highlight, reproduce=reproduce)
     return templates
 
 

@@ -1,0 +1,58 @@
+// Stands between the page and the theme's search worker, for three things:
+// the index is built at the first query, not on every page that a phone opens;
+// a pasted message is taken as words, where the theme would read `-`, `:` and `^` as operators;
+// a section that holds the query word for word comes before one that only has its words.
+const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
+let setup, engine, texts;
+let queue = Promise.resolve();
+
+const words = (text) => text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu) ?? [];
+const plain = (html) => ` ${words(html.replace(/<\/?\w+>|&\w+;/g, " ")).join(" ")} `;
+
+function ask(message) {
+  engine.postMessage(message);
+  return new Promise((resolve) => (engine.onmessage = ({ data }) => resolve(data)));
+}
+
+async function start() {
+  const name = new URL(location).searchParams.get("engine");
+  engine = new Worker(`javascripts/workers/${encodeURIComponent(name)}`);
+  texts = new Map(setup.data.docs.map((doc) => [doc.location, plain(`${doc.title} ${doc.text}`)]));
+  await ask(setup);
+}
+
+// The share of the query's neighbouring pairs of words that a text has as neighbours too.
+function likeness(query, text) {
+  const pairs = query.length > 1 ? query.slice(1).map((word, at) => `${query[at]} ${word}`) : query;
+  return pairs.filter((pair) => text.includes(` ${pair} `)).length / pairs.length;
+}
+
+async function search(text) {
+  const query = words(text);
+  if (!query.length) return { items: [] };
+  if (!engine) await start();
+  const terms = text.match(/\p{sc=Han}+|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu);
+  // Every term is a prefix to the theme, and `a` or `1` begins half the index.
+  const telling = terms.filter((term) => !/^(\w|\d\d)$/.test(term));
+  const { data } = await ask({ type: QUERY, data: [...new Set(telling.length ? telling : terms)].join(" ") });
+  const best = Math.max(...data.items.flat().map((item) => item.score));
+  for (const sections of data.items) {
+    for (const item of sections)
+      if (item.score) item.score = item.score / best + 4 * likeness(query, texts.get(item.location));
+    sections.sort((a, b) => b.score - a.score);
+  }
+  data.items.sort(([a], [b]) => b.score - a.score);
+  return data;
+}
+
+let latest;
+onmessage = ({ data: message }) => {
+  if (message.type === SETUP) {
+    setup = message;
+    return postMessage({ type: READY });
+  }
+  latest = message;
+  queue = queue.then(async () => {
+    if (message === latest) postMessage({ type: RESULT, data: await search(message.data) });
+  }).catch(console.error);
+};

@@ -1,0 +1,45 @@
+// Runs before the theme's script.
+{
+  // The theme looks for its index under `base`, and each language has its own.
+  const script = document.currentScript;
+  const element = document.getElementById("__config");
+  const config = JSON.parse(element.textContent);
+  const worker = new URL("search.js", script.src);
+  worker.searchParams.set("engine", config.search.split("/").pop());
+  const base = script.dataset.home.replace(/\/?$/, "/");
+  element.textContent = JSON.stringify({ ...config, base, search: worker });
+  document.querySelector(".md-search").ariaLabel = document.querySelector(".md-search__input").ariaLabel;
+}
+
+addEventListener("DOMContentLoaded", () => {
+  for (const formula of document.querySelectorAll(".arithmatex")) {
+    const displayMode = formula.tagName === "DIV";
+    katex.render(formula.textContent.trim().slice(2, -2), formula, { displayMode, throwOnError: false });
+  }
+  // What scrolls sideways must be within the keyboard's reach.
+  const reachable = new ResizeObserver((entries) => {
+    for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  });
+  document.querySelectorAll("div.arithmatex, .md-typeset table:not([class])").forEach((box) => {
+    setTimeout(() => reachable.observe(box.closest(".md-typeset__scrollwrap") ?? box));
+  });
+});
+
+// The language switch keeps the place. Where a heading's id is translated, its number serves.
+{
+  const headings = [...document.querySelectorAll("article :is(h2, h3)[id]")];
+  const passed = (element) => scrollY > 0 && element.offsetParent && element.getBoundingClientRect().top < 120;
+  document.querySelector(".series-language").addEventListener("click", ({ currentTarget: link }) => {
+    const target = document.querySelector(":target");
+    const top = target?.getBoundingClientRect().top;
+    const places = [...document.querySelectorAll("article :is(h2, h3, .asrun, .asrun-case)[id]")];
+    link.hash = (top >= 0 && top < innerHeight ? target : places.findLast(passed))?.id ?? "";
+    sessionStorage.heading = headings.includes(target) && link.hash === location.hash
+      ? headings.indexOf(target)
+      : headings.findLastIndex(passed);
+  });
+  const heading = headings[sessionStorage.heading];
+  delete sessionStorage.heading;
+  const named = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  if (heading && !named) location.replace(`#${heading.id}`);
+}

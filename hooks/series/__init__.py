@@ -1,0 +1,1 @@
+"""The furniture of this series. It is no part of the asrun package."""

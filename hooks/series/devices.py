@@ -1,0 +1,36 @@
+"""What has been run on which device."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from asrun.cell import Cell
+from asrun.page.evidence import Evidence, group_by, recorded
+
+
+@dataclass(frozen=True)
+class Coverage:
+    cell: Cell  # any of the device's, for its label
+    states: dict[str, Counter[str]]  # by experiment
+    platforms: list[str]
+    versions: list[str]
+
+    @property
+    def total(self) -> Counter[str]:
+        return sum(self.states.values(), Counter())
+
+
+def coverage(evidence: Evidence) -> list[Coverage]:
+    """One for each device that has a cell."""
+    statuses = [evidence.status(cell) for cell in evidence.site.cells if not cell.quote]
+    order = list(evidence.site.devices)
+    found = []
+    for of_device in group_by(statuses, lambda status: status.cell.device):
+        records = [record for _, record in recorded(of_device)]
+        states = {
+            some[0].cell.experiment: Counter[str](status.state for status in some)
+            for some in group_by(of_device, lambda status: status.cell.experiment)
+        }
+        platforms = sorted({record.platform for record in records})
+        versions = sorted({" ".join(item) for r in records for item in r.versions.items()})
+        found.append(Coverage(of_device[0].cell, states, platforms, versions))
+    return sorted(found, key=lambda device: order.index(device.cell.device))

@@ -1,0 +1,118 @@
+"""The MkDocs events. Each fires once for each language."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import CombinedEvent, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+
+from asrun.errors import AsrunError, unknown
+from asrun.page.evidence import Evidence
+from asrun.page.labels import Labels
+from asrun.plugin import AsrunPlugin
+from series import furniture
+from series.article import PATHS, read_article
+from series.contents import Contents
+from series.devices import coverage
+from series.failures import failures, shown
+from series.render import render, words
+from series.search import split_index
+
+_MARKER = re.compile(r"<!-- series: (\S+) ?(\S*) -->")
+
+
+class SeriesPlugin:
+    def __init__(self) -> None:
+        self._blocks: dict[str, dict[str, dict[str, str]]] = {}  # by language, then by page
+
+    @event_priority(-110)  # after i18n has chosen this language's files
+    def on_files(self, files: Files, config: MkDocsConfig) -> None:
+        self.language: str = _i18n(config).current_language
+        self.evidence = _evidence(config)
+        with _reported():
+            self.contents = Contents(
+                read_article(file, self.evidence) for file in files.documentation_pages()
+            )
+        config.nav = self.contents.navigation(words(self.language))
+        # Pages render in this order, and the error index leads to blocks of all the others.
+        if index := self.contents.articles.get("errors"):
+            files.remove(index.file)
+            files.append(index.file)
+
+    def on_page_content(self, html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+        article = self.contents.articles.get(page.file.src_uri.partition(".")[0])
+        if not article:  # a draft
+            return html
+        self._blocks.setdefault(self.language, {})[article.name] = shown(html)
+        html = furniture.translate_callouts(html, words(self.language)["callouts"])
+        with _reported():
+            if article.meta.date:
+                libraries = furniture.libraries(article, self.evidence)
+                values = {"libraries": libraries, "minutes": furniture.minutes(html)}
+                byline = self._render("byline", page, article=article, **values)
+                html = html.replace("</h1>", f"</h1>{byline}", 1)
+            html = _MARKER.sub(lambda marker: self._generated(page, *marker.groups()), html)
+        return furniture.frame_diagrams(html)
+
+    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        articles = {article.file.src_uri: article for article in self.contents.articles.values()}
+        env.globals.update(words=words(self.language), articles=articles, contents=self.contents)
+
+    @event_priority(-90)  # before i18n goes on to the next language
+    def _write_feed(self, config: MkDocsConfig) -> None:
+        dated = [article for article in self.contents.articles.values() if article.meta.date]
+        home = self.contents.articles["index"].file
+        feed = render("feed.xml", self.language, config=config, articles=dated, home=home)
+        Path(home.abs_dest_path).with_name("feed.xml").write_text(feed, "utf-8")
+
+    @event_priority(-120)  # after i18n has built every language and merged their indexes
+    def _split_search(self, config: MkDocsConfig) -> None:
+        i18n = _i18n(config)
+        if not i18n.building:
+            others = [name for name in i18n.build_languages if name != i18n.default_language]
+            split_index(Path(config.site_dir), others)
+
+    on_post_build = CombinedEvent(_write_feed, _split_search)
+
+    def _generated(self, page: Page, name: str, argument: str) -> str:
+        match name:
+            case "paths" | "tags":
+                return self._render(name, page)
+            case "devices" | "experiments":
+                return self._render(name, page, devices=coverage(self.evidence))
+            case "failures":
+                blocks = self._blocks[self.language]
+                found = failures(self.evidence, self.contents, blocks)
+                return self._render(name, page, failures=found, outcome=argument)
+        names = ["paths", "tags", "devices", "experiments", "failures"]
+        raise unknown("listing", name, names, page.file.src_uri)
+
+    def _render(self, template: str, page: Page, **values: object) -> str:
+        values |= {"contents": self.contents, "paths": PATHS, "t": Labels(self.language)}
+        values["url"] = lambda article: article.file.url_relative_to(page.file)
+        return render(f"{template}.html", self.language, **values)
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except AsrunError as error:
+        raise PluginError(str(error)) from None
+
+
+def _i18n(config: MkDocsConfig) -> Any:
+    return config.plugins["i18n"]
+
+
+def _evidence(config: MkDocsConfig) -> Evidence:
+    """asrun's own, so that no record is read twice. A hook shows only its event handlers."""
+    owners = (getattr(handler, "__self__", None) for handler in config.plugins.events["pre_build"])
+    return next(owner.evidence for owner in owners if isinstance(owner, AsrunPlugin))
