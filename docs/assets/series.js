@@ -8,6 +8,8 @@
   worker.searchParams.set("engine", config.search.split("/").pop());
   const base = script.dataset.home.replace(/\/?$/, "/");
   element.textContent = JSON.stringify({ ...config, base, search: worker });
+  // It also asks for a sitemap.xml beside each link whose rel is exactly "alternate".
+  for (const link of document.querySelectorAll("link[rel=alternate]")) link.rel += " ";
   document.querySelector(".md-search").ariaLabel = document.querySelector(".md-search__input").ariaLabel;
 }
 
