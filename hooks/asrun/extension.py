@@ -48,7 +48,7 @@ class AsrunExtension(Extension):
         super().__init__(**options)
 
     def extendMarkdown(self, md: Markdown) -> None:
-        conversion = _Conversion(self)
+        conversion = _Conversion(self, md)
         # After fences are set aside (25) and before raw HTML is (20).
         md.preprocessors.register(_Tokenize(conversion), "asrun", 22)
         # After the table of contents (5) and MkDocs' title (1), which postprocess headings.
@@ -57,8 +57,9 @@ class AsrunExtension(Extension):
 
 
 class _Conversion:
-    def __init__(self, extension: AsrunExtension) -> None:
+    def __init__(self, extension: AsrunExtension, md: Markdown) -> None:
         self.extension = extension
+        self.md = md
         self.directives: list[str] = []
         self.finished = False
 
@@ -70,8 +71,16 @@ class _Conversion:
             options = self.extension.getConfigs()
             evidence = Evidence(Site(Path(options["root"]), options["dir"]))
             self.page = Page(evidence, options["language"], "page", text)
+        self.page.link = self._link
         self.directives = []
         return scan.replace(text, self._token)
+
+    def _link(self, href: str) -> str:
+        """MkDocs resolves and validates a directive's links as it does the page's own."""
+        link = Element("a", href=href)
+        if "relpath" in self.md.treeprocessors:
+            self.md.treeprocessors["relpath"].run(link)
+        return link.attrib["href"]
 
     def _token(self, directive: str) -> str:
         self.directives.append(directive)

@@ -10,7 +10,7 @@ import msgspec
 from jinja2 import nodes
 
 from asrun.errors import AsrunError, unknown
-from asrun.page import claim, output, source, tables, value
+from asrun.page import claim, output, parity, source, tables, value
 from asrun.page.claim import Reading
 from asrun.page.evidence import Evidence
 from asrun.page.expression import UNKNOWN, Evaluator, brief, parse
@@ -25,13 +25,16 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "version": value.version,
     "provenance": tables.provenance,
     "matrix": tables.matrix,
+    "parity": parity.parity,
+    "verdict": parity.verdict,
+    "support": parity.support,
     "outcome": value.outcome,
     "same": value.same,
     "close": claim.close,
     "isnan": claim.isnan,
 }
 # Arguments that hold prose, and so differ between a page and its translation.
-TRANSLATED = {"title"}
+TRANSLATED = {"title", "notes", "labels"}
 _signature = cache(inspect.signature)
 
 

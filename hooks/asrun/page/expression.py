@@ -5,7 +5,7 @@ import math
 import operator
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
@@ -34,8 +34,15 @@ class Unknown:
     """Stands for what only a cell that is not current could tell. It spreads to the result."""
 
 
-class OutcomeName(str):
-    """Compared with a misspelt outcome it fails, where `!=` would otherwise be true."""
+class Term(str):
+    """One of a few words. Compared with a misspelt one it fails, where `!=` would be true."""
+
+    what: ClassVar[str]
+    known: ClassVar[tuple[str, ...]]
+
+
+class OutcomeName(Term):
+    what, known = "outcome", OUTCOMES
 
 
 UNKNOWN = Unknown()
@@ -177,8 +184,8 @@ def _equal(left: Any, right: Any) -> bool:
             f"this compares {kind(left)} with {kind(right)}: {brief(left)} and {brief(right)}."
         )
     for one, other in ((left, right), (right, left)):
-        if isinstance(one, OutcomeName) and other not in OUTCOMES:
-            raise unknown("outcome", other, OUTCOMES)
+        if isinstance(one, Term) and other not in one.known:
+            raise unknown(one.what, other, one.known)
     if isinstance(left, list):
         pairs = [_equal(a, b) for a, b in zip(left, right, strict=False)]
         return len(left) == len(right) and all(pairs)

@@ -1,6 +1,8 @@
 """One page's directives, as HTML or as plain text."""
 
 import re
+import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -45,6 +47,7 @@ class Page:
     ids: set[str] = field(default_factory=set)
     anchors: dict[tuple[str, Cell], str] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # to publish beside the page, by name
+    link: Callable[[str], str] = str  # from a link as the author writes it to its URL
     _footer: list[tuple[str, View]] = field(default_factory=list)
     _noticed: set[str] = field(default_factory=set)
 
@@ -101,7 +104,8 @@ class Page:
         return self.views[directive]
 
     def _fault(self, error: AsrunError, directive: str) -> AsrunError:
-        fault = AsrunError(f"{' '.join(directive.split())}\n  {error}", self.place(directive))
+        shown = textwrap.shorten(directive, 400, placeholder=" ...")
+        fault = AsrunError(f"{shown}\n  {error}", self.place(directive))
         if all(str(fault) != str(known) for known in self.errors):
             self.errors.append(fault)
         return fault

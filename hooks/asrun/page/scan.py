@@ -9,7 +9,7 @@ from functools import lru_cache
 DIRECTIVES = (
     "output", "code", "value", "claim", "quote", "version", "provenance", "matrix", "parity",
 )  # fmt: skip
-_CLAIM_ONLY = ("outcome", "same", "close")
+_CLAIM_ONLY = ("outcome", "same", "close", "verdict", "support")
 _OPENING = re.compile(r"\{\{[\s(]{0,40}([A-Za-z_]\w{0,30})\s{0,8}([(\"'])")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{\{|\}\}?|\{|`|\n[ \t]*\n""")
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})([^`]*)$")

@@ -1,0 +1,124 @@
+"""The `parity` directive, and for claims `verdict` and `support`."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from asrun.errors import AsrunError, unknown
+from asrun.page.evidence import Choice, Evidence
+from asrun.page.expression import UNKNOWN
+from asrun.page.parity.calls import Sources
+from asrun.page.parity.row import Row, compare
+from asrun.page.parity.side import Side, read_side
+from asrun.page.parity.table import Table
+from asrun.page.parity.verdicts import SUPPORTS, VERDICTS, Support, Verdict, gravest
+from asrun.page.value import Fact
+from asrun.state import Status
+
+Names = dict[str, str] | None
+
+
+def parity(
+    evidence: Evidence,
+    *addresses: str,
+    device: Choice = None,
+    build: Choice = None,
+    absent: Names = None,
+    rows: Choice = None,
+    verdict: Choice = None,
+    support: Choice = None,
+    notes: Names = None,
+    labels: Names = None,
+    json: str = "",
+) -> Table:
+    if json and not re.fullmatch(r"\w[\w.-]*\.json", json):
+        raise AsrunError(f"json={json!r} must be a file's name without a folder, as in 'ops.json'.")
+    sides = _sides(evidence, addresses, device, build, absent)
+    found = compare(sides)
+    names, verdicts, supports = map(_listed, (rows, verdict, support))
+    _require("verdict", verdicts, VERDICTS)
+    _require("kind of support", supports, SUPPORTS)
+    if current := all(side.current for side in sides):
+        noted = " ".join(notes or ()).split()
+        _require("row", [*names, *noted], {row.name for row in found})
+    _require("label", labels or (), {s.label for s in sides} | _cases(sides))
+
+    def wanted(row: Row) -> bool:
+        return any(
+            (not verdicts or answer.verdicts.keys() & verdicts)
+            and (not supports or (answer.entry and answer.entry.support in supports))
+            for answer in row.answers[1:]
+        )
+
+    named = [row for row in found if not names or row.name in names]
+    known = current and all(answer.verified for row in named for answer in row.answers)
+    chosen, sources = list(filter(wanted, named)), Sources(evidence.site)
+    return Table(_statuses(sides), sides, chosen, known, sources, notes or {}, labels or {}, json)
+
+
+def verdict(
+    evidence: Evidence,
+    reference: str,
+    address: str,
+    key: str,
+    *,
+    device: Choice = None,
+    build: Choice = None,
+    absent: Names = None,
+) -> Fact:
+    """The gravest verdict of a row, or with `name@input` of one input."""
+    sides = _sides(evidence, (reference, address), device, build, absent)
+    name, _, input = key.partition("@")
+    answers = {row.name: row.answers[1] for row in compare(sides)}
+    if all(side.current for side in sides):
+        _require("row", [name], answers)
+    if name not in answers or not answers[name].verified:
+        return Fact(_statuses(sides), UNKNOWN)
+    found = answers[name].differences
+    _require("key", [key] if input else [], [f"{name}@{each}" for each in found])
+    kinds = found[input] if input else answers[name].verdicts
+    return Fact(_statuses(sides), Verdict(gravest(kinds)))
+
+
+def support(
+    evidence: Evidence,
+    address: str,
+    name: str,
+    *,
+    device: Choice = None,
+    build: Choice = None,
+    absent: Names = None,
+) -> Fact:
+    """Whether a row is a direct call, a workaround, or absent."""
+    _require("address in absent=", absent or (), [address])
+    side = read_side(evidence, address, device, build, (absent or {}).get(address))
+    if side.current:
+        _require("row", [name], side.entries)
+    found = Support(side.entries[name].support) if side.vouches_for(name) else UNKNOWN
+    return Fact(_statuses([side]), found)
+
+
+def _sides(
+    evidence: Evidence, addresses: Sequence[str], device: Choice, build: Choice, absent: Names
+) -> list[Side]:
+    if len(addresses) < 2 or len(set(addresses)) < len(addresses):
+        raise AsrunError("a comparison needs two or more different programs.")
+    _require("address in absent=", absent or (), addresses)
+    return [read_side(evidence, a, device, build, (absent or {}).get(a)) for a in addresses]
+
+
+def _statuses(sides: Sequence[Side]) -> list[Status]:
+    return [status for side in sides for status in (*side.statuses, *side.proof)]
+
+
+def _cases(sides: Sequence[Side]) -> set[str]:
+    return {status.cell.case for side in sides for status in side.statuses}
+
+
+def _listed(choice: Choice) -> list[str]:
+    return [choice] if isinstance(choice, str) else choice or []
+
+
+def _require(what: str, given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown(what, name, known)

@@ -1,0 +1,91 @@
+"""A row: one name, and how each program's lines compare with the first program's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from asrun.errors import AsrunError, unknown
+from asrun.page.parity.side import Entry, Side
+from asrun.page.parity.verdicts import VERDICTS, differences, gravest, loosest
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One program in one row."""
+
+    side: Side
+    entry: Entry | None  # none: it is not recorded
+    differences: dict[str, frozenset[str]]  # by input; empty if there was nothing to compare
+    verified: bool
+
+    @property
+    def verdicts(self) -> dict[str, list[str]]:
+        """Each way in which it differs, gravest first, with the inputs that show it."""
+        found = {
+            verdict: [input for input, kinds in self.differences.items() if verdict in kinds]
+            for verdict in VERDICTS
+        }
+        differing = {verdict: inputs for verdict, inputs in found.items() if inputs}
+        return differing or ({"same": list(self.differences)} if self.differences else {})
+
+    @property
+    def verdict(self) -> str | None:
+        return gravest(self.verdicts) if self.differences else None
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    answers: list[Answer]  # the reference's first
+
+    @property
+    def case(self) -> str:
+        return next(answer.entry for answer in self.answers if answer.entry).status.cell.case
+
+    @property
+    def inputs(self) -> list[str]:
+        entries = [answer.entry for answer in self.answers if answer.entry]
+        compared = (entry for entry in entries if entry.support != "absent")
+        return list(dict.fromkeys(input for entry in compared for input in entry.lines))
+
+
+def compare(sides: Sequence[Side]) -> list[Row]:
+    reference = sides[0]
+    names = dict.fromkeys(name for side in sides for name in side.entries)
+    return [Row(name, [_answer(reference, side, name) for side in sides]) for name in names]
+
+
+def _answer(reference: Side, side: Side, name: str) -> Answer:
+    ours, theirs = reference.entries.get(name), side.entries.get(name)
+    verified = reference.vouches_for(name) and side.vouches_for(name)
+    if side is reference and ours and ours.support == "absent" and verified:
+        raise AsrunError(f"'{name}' is absent from {side.address}, which is the reference.")
+    if not ours or not theirs:
+        if reference.current and side.current and (ours or theirs):
+            has, lacks = (reference, side) if ours else (side, reference)
+            raise _omitted(name, has, lacks)
+        return Answer(side, theirs, {}, False)
+    if side is reference:
+        return Answer(side, theirs, {}, verified)
+    if theirs.support == "absent":
+        return Answer(side, theirs, dict.fromkeys(ours.lines, frozenset({"absent"})), verified)
+    for input, line in (ours.lines | theirs.lines).items() if verified else ():
+        if input not in theirs.lines:
+            raise _omitted(line.key, reference, side)
+        if input not in ours.lines:
+            raise _omitted(line.key, side, reference)
+    tolerance = loosest(ours.status.cell.settings.tolerance, theirs.status.cell.settings.tolerance)
+    found = {
+        input: differences(line, theirs.lines[input], tolerance)
+        for input, line in ours.lines.items()
+        if input in theirs.lines
+    }
+    return Answer(side, theirs, found, verified)
+
+
+def _omitted(key: str, has: Side, lacks: Side) -> AsrunError:
+    """A line that is left out could hide a difference, so it is a fault and no verdict."""
+    keys = [line.key for entry in lacks.entries.values() for line in entry.lines.values()]
+    return AsrunError(
+        f"{has.address} prints '{key}', and {lacks.address} does not. "
+        f"There it is an {unknown('key', key, keys)}"
+    )

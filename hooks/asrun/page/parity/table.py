@@ -1,0 +1,111 @@
+"""The table as a page shows it, and as JSON."""
+
+import html
+import json
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from markdown import Markdown
+from markupsafe import Markup
+
+from asrun.page.evidence import group_by
+from asrun.page.expression import UNKNOWN
+from asrun.page.parity.calls import Source, Sources
+from asrun.page.parity.line import Line
+from asrun.page.parity.row import Answer, Row
+from asrun.page.parity.side import Side
+from asrun.page.parity.verdicts import VERDICTS, gravest
+from asrun.page.view import View
+
+
+@dataclass(frozen=True)
+class Table(View):
+    sides: list[Side]
+    rows: list[Row]
+    known: bool  # whether these are surely the rows that were asked for
+    sources: Sources
+    notes: dict[str, str]  # Markdown, by names with spaces between them
+    labels: dict[str, str]
+    file: str
+    template = "parity"
+    block = True
+
+    def operand(self) -> Any:
+        return [row.name for row in self.rows] if self.known else UNKNOWN
+
+    @property
+    def groups(self) -> list[list[Row]]:
+        return group_by(self.rows, lambda row: row.case)
+
+    @property
+    def verdicts(self) -> list[str]:
+        found = {kind for row in self.rows for answer in row.answers for kind in answer.verdicts}
+        return [verdict for verdict in VERDICTS if verdict in found]
+
+    def label(self, name: str) -> str:
+        return self.labels.get(name, name)
+
+    def source(self, row: Row, answer: Answer) -> Source:
+        if not answer.entry or answer.entry.support == "absent":
+            return Source("", "")
+        return self.sources.of(row.name, answer.entry)
+
+    def rendered_notes(self, link: Callable[[str], str]) -> dict[str, list[Markup]]:
+        markdown, by_name = Markdown(), dict[str, list[Markup]]()
+        for names, note in self.notes.items():
+            text = re.sub(
+                r'(?<=<a href=")[^"]*',
+                lambda href: html.escape(link(html.unescape(href[0]))),
+                markdown.reset().convert(note),
+            )
+            for name in names.split():
+                by_name.setdefault(name, []).append(Markup(text))
+        return by_name
+
+    def publish(self, files: dict[str, str]) -> str:
+        """Adds the JSON to a page's files, and returns its name."""
+        programs = {
+            side.address: next((s.record.versions for s in side.statuses if s.record), {})
+            for side in self.sides
+        }
+        rows = [
+            {
+                "name": row.name,
+                "case": row.case,
+                "programs": {a.side.address: self._answer(row, a) for a in row.answers},
+            }
+            for row in self.rows
+        ]
+        table = {"format": 1, "reference": self.sides[0].address, "versions": programs}
+        files[self.file] = json.dumps(table | {"rows": rows}, ensure_ascii=False) + "\n"
+        return self.file
+
+    def _answer(self, row: Row, answer: Answer) -> dict[str, object] | None:
+        if not (entry := answer.entry):
+            return None
+        lines = {} if entry.support == "absent" else entry.lines
+        verdicts = {input: gravest(kinds) for input, kinds in answer.differences.items()}
+        return {
+            "support": entry.support,
+            "verdict": answer.verdict,
+            "verdicts": answer.verdicts,
+            "verified": answer.verified,
+            "source": self.source(row, answer).text,
+            "compiler_error": answer.side.errors.get(row.name),
+            "inputs": {i: {"verdict": verdicts.get(i), **_data(line)} for i, line in lines.items()},
+        }
+
+
+def _data(line: Line) -> dict[str, object]:
+    if not line.results:
+        return {"failure": line.text}
+    results = [
+        # JSON has no NaN and no infinity.
+        vars(result)
+        | {"values": [v if -math.inf < v < math.inf else str(v) for v in result.values]}
+        for result in line.results
+    ]
+    return {"results": results}
