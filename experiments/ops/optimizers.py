@@ -9,9 +9,7 @@ from ops.row import op
 RATE = 0.1
 
 
-def train(
-    x: torch.Tensor, kind: type[optim.Optimizer], **options: float
-) -> torch.Tensor:
+def train(x: torch.Tensor, kind: type[optim.Optimizer], **options: float) -> torch.Tensor:
     """The weights after three steps. The small slopes make epsilon matter."""
     slopes = torch.tensor([1, 0.1, 1e-3, 1e-5])
     optimizer = kind([x.requires_grad_()], lr=RATE, **options)

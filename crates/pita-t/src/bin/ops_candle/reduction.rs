@@ -20,8 +20,14 @@ pub fn rows() {
     op("mean", ROWS, |x| x.mean_all());
     op("mean.dim", ROWS, |x| x.mean(1));
     op("mean.keepdim", ROWS, |x| x.mean_keepdim(1));
-    absent("prod");
-    absent("prod.dim");
+    workaround("prod", ROWS, |x| {
+        let (flat, one) = (x.flatten_all()?, Tensor::ones((), x.dtype(), CPU)?);
+        (0..x.elem_count()).try_fold(one, |product, i| product * flat.get(i)?)
+    });
+    workaround("prod.dim", ROWS, |x| {
+        let ones = Tensor::ones(x.dim(0)?, x.dtype(), CPU)?;
+        (0..x.dim(1)?).try_fold(ones, |product, i| product * x.get_on_dim(1, i)?)
+    });
     op("max", ROWS, |x| x.max_all());
     op("min", ROWS, |x| x.min_all());
     op("amax", ROWS, |x| x.max(1));
@@ -44,8 +50,18 @@ pub fn rows() {
             .get_on_dim(1, x.dim(1)?.saturating_sub(1) / 2)
     });
     absent("quantile");
-    absent("mode");
-    absent("unique");
+    workaround("mode", ONCE, |x| {
+        let (sorted, _) = x.abs()?.floor()?.sort_last_dim(true)?;
+        let equal = sorted.unsqueeze(1)?.broadcast_eq(&sorted.unsqueeze(2)?)?;
+        let counts = equal.to_dtype(DType::U32)?.sum(2)?;
+        sorted.gather(&counts.argmax_keepdim(1)?, 1)?.squeeze(1)
+    });
+    workaround("unique", ONCE, |x| {
+        let mut values = x.floor()?.flatten_all()?.to_vec1::<f32>()?;
+        values.sort_by(f32::total_cmp);
+        values.dedup();
+        Tensor::new(values, CPU)
+    });
     workaround("bincount", ONCE, |_| one_hot(ids([2, 0, 2])?, 3, 1i64, 0)?.sum(0));
     op("logsumexp", STATS, |x| x.log_sum_exp(1));
     workaround("any", RANKS, |x| x.ne(0.0)?.max(1));
