@@ -1,0 +1,66 @@
+"""Where PyTorch gives NaN, and where it does not."""
+
+import os
+import sys
+from math import inf, nan
+
+import torch
+import torch.nn.functional as F
+
+torch.set_default_device(os.environ.get("ASRUN_DEVICE", "cpu"))
+
+
+def show(key: str, tensor: torch.Tensor) -> None:
+    numbers = ", ".join(f"{number:.4f}" for number in tensor.flatten().tolist())
+    print(f"{key}: [{numbers}]")
+
+
+if sys.argv[1] == "bce":
+    # ANCHOR: bce
+    logits = torch.tensor([20.0, 0, -3, -200], requires_grad=True)
+    labels = torch.tensor([1.0, 1, 0, 1])
+    show("logits", logits)
+    show("first alone", F.binary_cross_entropy_with_logits(logits[0], labels[0]))
+    loss = F.binary_cross_entropy_with_logits(logits, labels)
+    loss.backward()
+    show("loss", loss)
+    show("gradient", logits.grad)
+    # ANCHOR_END: bce
+
+if sys.argv[1] == "pow":
+    # ANCHOR: pow
+    base = torch.tensor([-2.0, -2, 0, 2])
+    show("power", base.pow(torch.tensor([2.0, 3, 0, 3])))
+    show("square", base.pow(2))
+    # ANCHOR_END: pow
+
+if sys.argv[1] == "lse":
+    # ANCHOR: lse
+    scores = torch.tensor([[1, -inf], [-inf, -inf], [1, inf]])
+    show("logsumexp", scores.logsumexp(1))
+    # ANCHOR_END: lse
+
+if sys.argv[1] == "max":
+    # ANCHOR: max
+    rows = torch.tensor([[1, nan, 3], [nan, 1, 3], [1, 2, 3]])
+    show("max", rows.amax(1))
+    # ANCHOR_END: max
+
+if sys.argv[1] == "others":
+    x = torch.tensor([3, nan, 1])
+    show("x", x)
+    show("min", x.min())
+    print("argmax:", [x.argmax().item()])
+    show("relu", x.relu())
+    show("maximum", torch.maximum(torch.zeros(3), x))
+    show("sort", x.sort().values)
+    show("cumsum", x.cumsum(0))
+    show("median", x.median())
+
+    zeros = torch.zeros(2, requires_grad=True)
+    zeros.pow(torch.tensor([0.0, 2])).sum().backward()
+    show("pow gradient", zeros.grad)
+
+    norm = torch.nn.BatchNorm1d(1)
+    norm(torch.zeros(0, 1))
+    show("empty batch", norm.running_var)
