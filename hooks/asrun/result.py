@@ -16,3 +16,4 @@ class Result:
     record: Record | None
     fault: Fault | None = None
     message: str = ""
+    rejected: Record | None = None  # of a wrong outcome; `asrun upgrade` reports it

@@ -32,13 +32,12 @@ def judge(cell: Cell, run: Run, inputs: Inputs) -> Result:
         output = as_lines(run.output)
     else:
         output = normalize(output, places | run.places, cell.settings.mask)
-    if run.outcome != cell.expect:
-        return Result(cell, None, "failed", _wrong_outcome(cell, run, output))
     found = [*map(inputs.file, run.files), *(Input("pin", name) for name in run.packages)]
     now = inputs.of(cell, found)
-    return Result(
-        cell, Record(output, run.outcome, run.exit, PLATFORM, run.versions, now, run.origin)
-    )
+    record = Record(output, run.outcome, run.exit, PLATFORM, run.versions, now, run.origin)
+    if run.outcome != cell.expect:
+        return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
+    return Result(cell, record)
 
 
 def refusal(cell: Cell, error: AsrunError) -> Result:
