@@ -10,6 +10,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 REPO = Path(__file__).parents[1]
+OF_CI = ("CI", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY")
 MKDOCS = f"""
 site_name: Test
 hooks: ["{(REPO / "hooks/asrun_hook.py").as_posix()}"]
@@ -47,7 +48,7 @@ class Ran:
 class Project:
     def __init__(self, root, env=()):
         self.root = root
-        self.env = {name: value for name, value in os.environ.items() if name != "CI"}
+        self.env = {name: value for name, value in os.environ.items() if name not in OF_CI}
         self.env |= {"PYTHONPATH": str(REPO / "hooks"), "NO_MKDOCS_2_WARNING": "1", **dict(env)}
         self.write({"mkdocs.yml": MKDOCS, "docs/index.md": "# Home\n"})
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 
 import click
 
 from asrun.cli.selection import Selection
+from asrun.flaky import Flaky, Run, repeated
 from asrun.policy import Finding, findings, is_required
+from asrun.remote.connection import Cluster
 from asrun.report import tally
 from asrun.run.fork import WarmPool
 from asrun.run.schedule import Runner
@@ -20,18 +23,42 @@ jobs_option = click.option(
 
 
 def run_cells(
-    selection: Selection, jobs: int | None, warm: WarmPool | None
+    selection: Selection,
+    jobs: int | None,
+    warm: WarmPool | None,
+    cluster: Cluster | None = None,
+    repeat: int = 1,
 ) -> Generator[Finding, None, None]:
+    """Without `warm`, no script is forked, here or on a cluster."""
     site, cells = selection.site, selection.cells
     states = States(site)
     for cell in cells:  # a fault in set-up shows before anything runs
         states.of(cell)
-    with progress(len(cells)) as bar:
-        runner = Runner(site, warm=warm, jobs=jobs, on_progress=bar.describe)
-        with closing(runner.run(cells)) as results:
+    with progress(len(cells)) as bar, ExitStack() as stack:
+        if cluster:
+            run = _on_cluster(
+                selection, cluster, stack.enter_context(cluster.connect()), jobs, warm
+            )
+        else:
+            run = Runner(site, warm=warm, jobs=jobs, on_progress=bar.describe).run
+        with closing(repeated(run, cells, repeat)) as results:
             for finding in findings(site, results):
                 bar.advance()
                 yield finding
+
+
+def _on_cluster(
+    selection: Selection, cluster: Cluster, client: object, jobs: int | None, warm: WarmPool | None
+) -> Run:
+    from asrun.remote.pool import Pool
+    from asrun.remote.schedule import ClusterRunner
+    from asrun.remote.snapshot import take
+
+    keys = [path for path in (cluster.cert, cluster.key) if path]
+    snapshot = take(selection.site, cluster.megabytes, without=keys)
+    pool = Pool(client, snapshot, sorted({cell.device for cell in selection.cells}))
+    say_once = cache(lambda notice: say(f"cluster   {notice}"))
+    return ClusterRunner(selection.site, pool, jobs, warm is not None, say_once).run
 
 
 class Reporter:
@@ -55,4 +82,5 @@ class Reporter:
     def sum_up(self, words: dict[str, str]) -> None:
         for reason, count in sorted(self._skipped.items()):
             say(f"skipped   {count} {'cell' if count == 1 else 'cells'}: {reason}")
-        say(tally([words.get(f.verdict, f.verdict) for f in self.findings]))
+        verdicts = ["flaky" if isinstance(f.result, Flaky) else f.verdict for f in self.findings]
+        say(tally([words.get(verdict, verdict) for verdict in verdicts]))

@@ -1,6 +1,7 @@
 """The arguments that choose cells, shared by the subcommands."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from asrun.cell import Cell
 from asrun.config_file import find_config, open_site
 from asrun.errors import AsrunError, unknown
 from asrun.files import shown
+from asrun.shard import shard
 from asrun.site import Site
 from asrun.terminal import say
 
@@ -36,21 +38,36 @@ def _names(given: tuple[str, ...], site: Site) -> tuple[str, ...]:
     return names
 
 
+def _part(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter(f"'{text}' is not K/N with K from 1 to N, such as 2/4.")
+    return int(found[1]), int(found[2])
+
+
 def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
     """Gives a command its `Selection` as the first argument."""
 
     @click.argument("addresses", nargs=-1, metavar="[ADDRESS]...")
     @click.option("--device", multiple=True, metavar="NAME", help="Only this device's cells.")
     @click.option("--require", multiple=True, metavar="NAME", help="Require this device, like cpu.")
+    @click.option("--shard", "part", metavar="K/N", callback=_part, help="Only part K of N.")
     @functools.wraps(command)
     def with_selection(
-        addresses: tuple[str, ...], device: tuple[str, ...], require: tuple[str, ...], **rest: Any
+        addresses: tuple[str, ...],
+        device: tuple[str, ...],
+        require: tuple[str, ...],
+        part: tuple[int, int] | None,
+        **rest: Any,
     ) -> int:
         site = open_site(find_config(Path.cwd()))
         if not site.dir.is_dir():
             raise AsrunError("there is no such folder, so there are no manifests.", shown(site.dir))
         devices = _names(device, site)
         cells = [cell for cell in site.select(addresses) if not devices or cell.device in devices]
+        cells = shard(site, cells, *part) if part else cells
         return command(Selection(site, cells, _names(require, site), not addresses), **rest)
 
     return with_selection

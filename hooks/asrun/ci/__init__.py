@@ -1,0 +1,1 @@
+"""Reports for machines: JSON, JUnit XML, and GitHub's annotations and job summary."""
