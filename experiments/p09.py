@@ -1,0 +1,49 @@
+"""PyTorch functions whose namesakes in candle or burn compute something else."""
+
+import os
+import sys
+
+import torch
+from torch.nn import functional
+
+device = os.environ.get("ASRUN_DEVICE", "cpu")
+
+
+def show(key: str, tensor: torch.Tensor) -> None:
+    print(f"{key}:", [round(value, 5) for value in tensor.flatten().tolist()])
+
+
+if sys.argv[1] == "gelu":
+    # ANCHOR: gelu
+    x = torch.tensor([-3.0, -1.0, 2.0], device=device)
+    show("gelu", functional.gelu(x))
+    show("tanh form", functional.gelu(x, approximate="tanh"))
+    # ANCHOR_END: gelu
+
+if sys.argv[1] == "resize":
+    # ANCHOR: resize
+    image = torch.tensor([[[[0.0, 6.0]]]], device=device)
+    show("resized", functional.interpolate(image, (1, 4), mode="bilinear"))
+    show("aligned", functional.interpolate(image, (1, 4), mode="bilinear", align_corners=True))
+    # ANCHOR_END: resize
+
+if sys.argv[1] == "axis":
+    # ANCHOR: axis
+    logits = torch.tensor([[2.0, 0.0], [1.0, 5.0], [0.0, 1.0]], device=device)
+    labels = torch.tensor([0, 1, 1], device=device)
+    print("argmax shape:", list(logits.argmax(1).shape))
+    print("var shape:", list(logits.var(1).shape))
+    show("var", logits.var(1))
+    print("hits:", (logits.argmax(1) == labels).sum().item())
+    # ANCHOR_END: axis
+
+if sys.argv[1] == "more":
+    x = torch.tensor([1.0, 2.0, 3.0, 4.0], device=device)
+    print("chunk:", [len(part) for part in x.chunk(3)])
+    print("repeat:", len(x.repeat(0)))
+    print("arange:", len(torch.arange(0, 1, 0.1, dtype=torch.float64)))  # MPS has no float64
+    show("response", functional.local_response_norm(x.reshape(1, 4, 1), 2, alpha=1.0))
+    try:
+        print("reshape:", list(x.reshape(1, 4).reshape(0, 4).shape))
+    except RuntimeError as error:
+        print("reshape:", type(error).__name__)
