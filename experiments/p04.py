@@ -1,0 +1,31 @@
+"""Seeded random numbers in PyTorch."""
+
+import os
+import sys
+
+import torch
+
+device = os.environ.get("ASRUN_DEVICE", "cpu")
+
+
+def digits(tensor: torch.Tensor) -> list[float]:
+    return [round(x, 6) for x in tensor.flatten().tolist()]
+
+
+if sys.argv[1] == "seed":
+    # ANCHOR: seed
+    torch.manual_seed(42)
+    first = torch.rand(2000, device=device)
+    torch.manual_seed(42)
+    print("repeats:", torch.equal(first, torch.rand(2000, device=device)))
+    print("first draws:", digits(first[:3]))
+    print("last draws:", digits(first[-3:]))
+    # ANCHOR_END: seed
+
+if sys.argv[1] == "layer":
+    # ANCHOR: layer
+    torch.manual_seed(42)
+    layer = torch.nn.Linear(3, 2).to(device)
+    print("output:", digits(layer(torch.tensor([[1.0, 2.0, 3.0]], device=device))))
+    print(f"spread: {torch.nn.Linear(200, 2000).weight.std():.2f}")
+    # ANCHOR_END: layer
