@@ -15,6 +15,10 @@ def show(key: str, tensor: torch.Tensor) -> None:
     print(f"{key}: [{numbers}]")
 
 
+def show_exact(key: str, tensor: torch.Tensor) -> None:
+    print(f"{key}: {tensor.flatten().tolist()}")
+
+
 if sys.argv[1] == "bce":
     # ANCHOR: bce
     logits = torch.tensor([20.0, 0, -3, -200], requires_grad=True)
@@ -48,19 +52,21 @@ if sys.argv[1] == "max":
 
 if sys.argv[1] == "others":
     x = torch.tensor([3, nan, 1])
-    show("x", x)
-    show("min", x.min())
-    print("argmax:", [x.argmax().item()])
-    show("relu", x.relu())
-    show("maximum", torch.maximum(torch.zeros(3), x))
-    show("sort", x.sort().values)
-    show("cumsum", x.cumsum(0))
-    show("median", x.median())
+    show_exact("x", x)
+    show_exact("min", x.min())
+    show_exact("argmax", x.argmax())
+    show_exact("relu", x.relu())
+    show_exact("maximum", torch.maximum(torch.zeros(3), x))
+    show_exact("sort", x.sort().values)
+    show_exact("cumsum", x.cumsum(0))
+    show_exact("max pooling", F.max_pool1d(x[None], 3))
+    show_exact("median", x.median())
+    show_exact("scatter max", torch.zeros(3).scatter_reduce(0, torch.arange(3), x, "amax"))
 
     zeros = torch.zeros(2, requires_grad=True)
     zeros.pow(torch.tensor([0.0, 2])).sum().backward()
-    show("pow gradient", zeros.grad)
+    show_exact("pow gradient", zeros.grad)
 
     norm = torch.nn.BatchNorm1d(1)
     norm(torch.zeros(0, 1))
-    show("empty batch", norm.running_var)
+    show_exact("empty batch", norm.running_var)

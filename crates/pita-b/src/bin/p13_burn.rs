@@ -2,10 +2,12 @@
 
 use burn::nn::BatchNormConfig;
 use burn::tensor::activation::relu;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::module::max_pool1d;
+use burn::tensor::ops::MaxPoolOptions;
+use burn::tensor::{Device, IndexingUpdateOp, Tensor};
 
 fn show(key: &str, tensor: Tensor<1>) {
-    println!("{key}: {:.4?}", tensor.into_data().iter::<f32>().collect::<Vec<_>>());
+    println!("{key}: {:?}", tensor.into_data().iter::<f32>().collect::<Vec<_>>());
 }
 
 fn main() {
@@ -17,7 +19,11 @@ fn main() {
     show("maximum", x.zeros_like().max_pair(x.clone()));
     show("sort", x.clone().sort(0));
     show("cumsum", x.clone().cumsum(0));
-    show("median", x.median(0));
+    let pooled = max_pool1d(x.clone().unsqueeze(), MaxPoolOptions::new([3]));
+    show("max pooling", pooled.flatten(0, 2));
+    show("median", x.clone().median(0));
+    let places = Tensor::arange(0..3, &device);
+    show("scatter max", x.zeros_like().scatter(0, places, x, IndexingUpdateOp::Max));
 
     let device = device.autodiff();
     let zeros = Tensor::<1>::zeros([2], &device).require_grad();

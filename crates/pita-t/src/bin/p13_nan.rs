@@ -26,6 +26,11 @@ fn show(key: &str, tensor: &Tensor) -> Result<()> {
     Ok(())
 }
 
+fn show_exact(key: &str, tensor: &Tensor) -> Result<()> {
+    println!("{key}: {:?}", tensor.flatten_all()?.to_vec1::<f32>()?);
+    Ok(())
+}
+
 fn gradient(result: &Tensor, of: &Var) -> Result<Tensor> {
     match result.backward()?.remove(of) {
         Some(gradient) => Ok(gradient),
@@ -90,21 +95,22 @@ fn max(device: &Device) -> Result<()> {
 
 fn others(device: &Device) -> Result<()> {
     let x = Tensor::new(&[3., NAN, 1.], device)?;
-    show("min", &x.min(0)?)?;
+    show_exact("min", &x.min(0)?)?;
     println!("argmax: {:?}", x.argmax_keepdim(0)?.to_vec1::<u32>()?);
-    show("relu", &x.relu()?)?;
-    show("maximum", &x.zeros_like()?.maximum(&x)?)?;
-    show("sort", &x.sort_last_dim(true)?.0)?;
-    show("cumsum", &x.cumsum(0)?)?;
+    show_exact("relu", &x.relu()?)?;
+    show_exact("maximum", &x.zeros_like()?.maximum(&x)?)?;
+    show_exact("sort", &x.sort_last_dim(true)?.0)?;
+    show_exact("cumsum", &x.cumsum(0)?)?;
+    show_exact("max pooling", &x.reshape((1, 1, 1, 3))?.max_pool2d((1, 3))?)?;
 
     let zeros = Var::zeros(2, DType::F32, device)?;
     let powers = zeros.pow(&Tensor::new(&[0f32, 2.], device)?)?;
-    show("pow gradient", &gradient(&powers, &zeros)?)?;
+    show_exact("pow gradient", &gradient(&powers, &zeros)?)?;
 
     let (mean, var) = (Tensor::new(&[0f32], device)?, Tensor::new(&[1f32], device)?);
     let norm = BatchNorm::new_no_bias(1, mean, var, 1e-5)?;
     norm.forward_train(&Tensor::zeros((0, 1), DType::F32, device)?)?;
-    show("empty batch", norm.running_var())
+    show_exact("empty batch", norm.running_var())
 }
 
 // ANCHOR: stable_bce
@@ -127,7 +133,7 @@ fn whole_pow(base: &Tensor, exponent: &Tensor) -> Result<Tensor> {
 // ANCHOR_END: whole_pow
 
 // ANCHOR: logsumexp
-/// Any finite shift gives the same answer, so keep it finite.
+/// For F32. The shift cancels out, so it may be kept finite.
 fn logsumexp(x: &Tensor, dim: usize) -> Result<Tensor> {
     let shift = x.max_keepdim(dim)?.clamp(f32::MIN, f32::MAX)?.detach();
     x.broadcast_sub(&shift)?.exp()?.sum(dim)?.log()? + shift.squeeze(dim)?
