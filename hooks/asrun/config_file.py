@@ -6,10 +6,10 @@ from typing import Any
 import yaml
 
 from asrun.errors import AsrunError
-from asrun.files import read_text, shown
+from asrun.files import read_text, read_toml, shown
 from asrun.site import Site
 
-NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "zensical.toml")
 
 
 def find_config(folder: Path) -> Path:
@@ -20,15 +20,24 @@ def find_config(folder: Path) -> Path:
 
 
 def open_site(path: Path) -> Site:
-    config = _read(path)
-    plugins = config.get("plugins") or []
-    entries = [plugins] if isinstance(plugins, dict) else plugins
-    options = next((e["asrun"] for e in entries if isinstance(e, dict) and "asrun" in e), None)
-    folder = options.get("dir") if isinstance(options, dict) else None
+    config = read_config(path)
+    found = [entry(config.get(key), "asrun") for key in ("plugins", "markdown_extensions")]
+    folder = next((options.get("dir") for options in found if options), None)
     return Site(path.parent, str(folder or "experiments"), str(config.get("docs_dir") or "docs"))
 
 
-def _read(path: Path) -> dict[str, Any]:
+def entry(listed: Any, name: str) -> dict[str, Any] | None:
+    """The options of a plugin or an extension; None if it is not listed."""
+    for item in listed if isinstance(listed, list) else [listed]:
+        if item == name or (isinstance(item, dict) and name in item):
+            return item[name] if item != name and isinstance(item[name], dict) else {}
+    return None
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    if path.suffix == ".toml":
+        settings = read_toml(path)
+        return dict(settings.get("project", settings))
     try:
         # The base loader leaves tags such as !!python/name alone.
         config = yaml.load(read_text(path), yaml.BaseLoader)
@@ -39,4 +48,4 @@ def _read(path: Path) -> dict[str, Any]:
     if not isinstance(config, dict):
         return {}
     parent = config.get("INHERIT")
-    return (_read(path.parent / parent) if isinstance(parent, str) else {}) | config
+    return (read_config(path.parent / parent) if isinstance(parent, str) else {}) | config

@@ -5,8 +5,11 @@ import hashlib
 import json
 import os
 import re
+import shutil
+import time
 import tomllib
 import uuid
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ from asrun.errors import AsrunError
 MISSING = "missing"
 DIGEST_LENGTH = 16
 Signature = tuple[int, int, int, int]
+_DRAFT = re.compile(r"\.asrun-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
 def shown(path: Path) -> str:
@@ -24,9 +28,10 @@ def shown(path: Path) -> str:
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, newline: str | None = None) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig", newline=newline) as file:
+            return file.read()
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         cause = "this is not UTF-8 text. Save the file as UTF-8."
@@ -42,23 +47,47 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = re.search(r"at line (\d+)", str(error))
         place = f"{shown(path)}:{line[1]}" if line else shown(path)
         raise AsrunError(f"not valid TOML: {error}", place) from None
+    except (RecursionError, ValueError):
+        raise AsrunError("a value is too long, or nested too deeply.", shown(path)) from None
 
 
 def write_text(path: Path, text: str) -> None:
     """Replace a file in one step, so that a kill or a full disk leaves the old one."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = path.with_name(f".asrun-{os.getpid()}-{uuid.uuid4().hex[:12]}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_dead_drafts(path.parent)
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        with suppress(OSError):  # it is new, or the file system has no modes
+            shutil.copymode(path, draft)
+        _replace(draft, path)
     except OSError as error:
         raise AsrunError(f"cannot write it: {error.strerror}", shown(path)) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    # Windows refuses while a reader, such as a virus scanner, has either file open.
+    for pause in (0.01, 0.05, 0.2, 0.5, 1) if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    return os.replace(draft, path)
+
+
+def _remove_dead_drafts(folder: Path) -> None:
+    """A kill leaves its draft behind. The next run writes that file again, and so comes here."""
+    for name in os.listdir(folder):
+        if draft := _DRAFT.fullmatch(name):
+            import psutil  # late: there is seldom a draft
+
+            if not psutil.pid_exists(int(draft[1])):
+                (folder / name).unlink(missing_ok=True)
 
 
 def signature(path: str | Path) -> Signature | None:

@@ -98,6 +98,7 @@ _NESTED: dict[str, type[Table]] = {"tolerance": Tolerance, "limits": Limits}
 _NAMED: dict[str, type[Table]] = {"cases": Settings, "quotes": Quote, "devices": Device}
 # These become file names and parts of an address, on every system.
 _NAME = re.compile(r'(?![. ])[^/\\:*?"<>|\x00-\x1f]{1,80}(?<![. ])')
+_DEVICE_FILE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\..*)?", re.IGNORECASE)
 
 
 def place(path: Path, keys: Sequence[str]) -> str:
@@ -112,7 +113,15 @@ def place(path: Path, keys: Sequence[str]) -> str:
     return f"{shown(path)}:{text.count(chr(10), 0, at) + 1}"
 
 
+def is_device_file(name: str) -> bool:
+    """Windows can hold no file of such a name, so it could not check the repository out."""
+    return bool(_DEVICE_FILE.fullmatch(name))
+
+
 def check_name(name: str, path: Path, keys: Sequence[str]) -> None:
+    if is_device_file(name):
+        cause = f"'{name}' cannot be a name: it becomes a file's name, and Windows reserves it."
+        raise AsrunError(cause, place(path, keys))
     if not _NAME.fullmatch(name):
         cause = (
             f"'{name}' cannot be a name: it becomes a file's name, so it has 1 to 80 "

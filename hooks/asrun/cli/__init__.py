@@ -9,7 +9,7 @@ import click
 
 from asrun.errors import AsrunError
 
-COMMANDS = ("status", "record", "check")
+COMMANDS = ("init", "new", "status", "record", "check", "review", "schema")
 
 
 class _Asrun(click.Group):

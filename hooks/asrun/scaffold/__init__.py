@@ -1,0 +1,1 @@
+"""What `asrun init`, `new` and `schema` write into a site."""
