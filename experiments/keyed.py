@@ -30,7 +30,7 @@ def show(key: str, compute: Callable[[], Result]) -> None:
     with warnings.catch_warnings(action="ignore"):
         try:
             result = compute()
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             print(f"{key}: error {str(error).splitlines()[0].strip()}")
         else:
             print(f"{key}: {text(result)}")

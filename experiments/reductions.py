@@ -1,6 +1,7 @@
 """PyTorch's reductions, on one small matrix."""
 
 import torch
+
 from keyed import show
 
 # ANCHOR: inputs

@@ -12,7 +12,9 @@ op("prelu", CURVE, lambda x: F.prelu(x, wave(4)))
 op("elu", CURVE, lambda x: F.elu(x, 0.5))
 op("celu", CURVE, lambda x: F.celu(x, 0.5))
 op("selu", CURVE, lambda x: F.selu(x))
+# ANCHOR: example
 op("gelu", CURVE, lambda x: F.gelu(x))
+# ANCHOR_END: example
 op("gelu.tanh", CURVE, lambda x: F.gelu(x, approximate="tanh"))
 op("silu", CURVE, lambda x: F.silu(x))
 op("mish", CURVE, lambda x: F.mish(x))

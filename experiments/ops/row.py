@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import torch
-from keyed import Result, show
 
+from keyed import Result, show
 from ops.inputs import Inputs, upstream
 
 

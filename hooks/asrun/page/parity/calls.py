@@ -20,7 +20,9 @@ _TOKENS = {
 }
 _STATEMENT = re.compile(r"""(?m)^[ \t]*[\w.:]+!?(?=\(\s*f?(["'])([^\s"']+?)(?:\1|: ))""")
 _ANCHOR = re.compile(r"\bANCHOR:\s*(\S+)")
-_CLOSURE = re.compile(r",\s*(?:lambda\b[^:]*:|(?:move )?\|[^|]*\|)\s*(.*?),?\s*\);?$", re.DOTALL)
+_CLOSURE = re.compile(
+    r"[,\n]\s*(?:lambda\b[^:]*:|(?:move )?\|[^|]*\|)\s*(.*?),?\s*\);?$", re.DOTALL
+)
 
 
 @dataclass(frozen=True)

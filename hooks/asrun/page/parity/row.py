@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from asrun.errors import AsrunError, unknown
+from asrun.page.parity.line import Line
 from asrun.page.parity.side import Entry, Side
 from asrun.page.parity.verdicts import VERDICTS, differences, gravest, loosest
 
@@ -18,6 +21,10 @@ class Answer:
     verified: bool
 
     @property
+    def lines(self) -> dict[str, Line]:
+        return self.entry.lines if self.entry and self.entry.support != "absent" else {}
+
+    @cached_property
     def verdicts(self) -> dict[str, list[str]]:
         """Each way in which it differs, gravest first, with the inputs that show it."""
         found = {
@@ -32,6 +39,12 @@ class Answer:
         return gravest(self.verdicts) if self.differences else None
 
 
+class Printed(NamedTuple):
+    programs: tuple[str, ...]
+    text: str
+    differs: bool
+
+
 @dataclass(frozen=True)
 class Row:
     name: str
@@ -42,10 +55,18 @@ class Row:
         return next(answer.entry for answer in self.answers if answer.entry).status.cell.case
 
     @property
-    def inputs(self) -> list[str]:
-        entries = [answer.entry for answer in self.answers if answer.entry]
-        compared = (entry for entry in entries if entry.support != "absent")
-        return list(dict.fromkeys(input for entry in compared for input in entry.lines))
+    def results(self) -> dict[tuple[Printed, ...], list[str]]:
+        """What was printed, with the inputs that gave it. Nothing is told twice."""
+        by_input: dict[str, dict[tuple[str, bool], list[str]]] = {}
+        for answer in self.answers:
+            for input, line in answer.lines.items():
+                said = line.text, bool(answer.differences.get(input))
+                by_input.setdefault(input, {}).setdefault(said, []).append(answer.side.label)
+        found: dict[tuple[Printed, ...], list[str]] = {}
+        for input, texts in by_input.items():
+            printed = tuple(Printed(tuple(programs), *said) for said, programs in texts.items())
+            found.setdefault(printed, []).append(input)
+        return found
 
 
 def compare(sides: Sequence[Side]) -> list[Row]:

@@ -49,7 +49,7 @@ class Table(View):
         return self.labels.get(name, name)
 
     def source(self, row: Row, answer: Answer) -> Source:
-        if not answer.entry or answer.entry.support == "absent":
+        if not answer.entry or not answer.lines:
             return Source("", "")
         return self.sources.of(row.name, answer.entry)
 
@@ -86,7 +86,7 @@ class Table(View):
     def _answer(self, row: Row, answer: Answer) -> dict[str, object] | None:
         if not (entry := answer.entry):
             return None
-        lines = {} if entry.support == "absent" else entry.lines
+        lines = answer.lines.items()
         verdicts = {input: gravest(kinds) for input, kinds in answer.differences.items()}
         return {
             "support": entry.support,
@@ -95,7 +95,7 @@ class Table(View):
             "verified": answer.verified,
             "source": self.source(row, answer).text,
             "compiler_error": answer.side.errors.get(row.name),
-            "inputs": {i: {"verdict": verdicts.get(i), **_data(line)} for i, line in lines.items()},
+            "inputs": {i: {"verdict": verdicts.get(i), **_data(line)} for i, line in lines},
         }
 
 

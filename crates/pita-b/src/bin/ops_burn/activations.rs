@@ -18,7 +18,9 @@ pub fn rows() {
     op("elu", CURVE, |x| elu(x, 0.5));
     op("celu", CURVE, |x| celu(x, 0.5));
     op("selu", CURVE, |x| selu(x));
+    // ANCHOR: example
     op("gelu", CURVE, |x| gelu(x));
+    // ANCHOR_END: example
     op("gelu.tanh", CURVE, |x| gelu_approximate(x));
     op("silu", CURVE, |x| silu(x));
     op("mish", CURVE, |x| mish(x));

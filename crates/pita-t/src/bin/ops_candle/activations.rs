@@ -14,7 +14,9 @@ pub fn rows() {
     op("elu", CURVE, |x| x.elu(0.5));
     workaround("celu", CURVE, |x| (x / 0.5)?.elu(1.0)? * 0.5);
     op("selu", CURVE, |x| ops::selu(x, 1.673_263_2, 1.050_701));
+    // ANCHOR: example
     op("gelu", CURVE, |x| x.gelu_erf());
+    // ANCHOR_END: example
     op("gelu.tanh", CURVE, |x| x.gelu());
     op("silu", CURVE, |x| x.silu());
     op("mish", CURVE, |x| ops::mish(x));

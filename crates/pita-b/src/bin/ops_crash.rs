@@ -1,0 +1,13 @@
+//! The one input that the operation table leaves out, since it ends the process.
+
+use burn::tensor::{Device, Tensor};
+
+fn main() {
+    let device = Device::flex();
+    // ANCHOR: crash
+    let batch = Tensor::<3>::ones([0, 2, 4], &device);
+    let weights = Tensor::<3>::ones([1, 4, 3], &device);
+    println!("multiplying {:?} by {:?}", batch.dims(), weights.dims());
+    println!("shape: {:?}", batch.matmul(weights).dims());
+    // ANCHOR_END: crash
+}
