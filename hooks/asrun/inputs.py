@@ -2,13 +2,15 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
+from asrun import schema
 from asrun.cell import Cell
 from asrun.crate import Crate
+from asrun.errors import AsrunError
 from asrun.files import MISSING, digest, digest_of
 from asrun.lock import identity
 from asrun.record import Input
@@ -64,19 +66,15 @@ class Inputs:
         declared[manifest] = digest_of(self._settings(cell))
         return declared | (self._of_crate(cell) if cell.settings.crate else {})
 
-    def _globbed(self, cell: Cell) -> list[Path]:
-        paths = [
-            self.site.dir / name
-            for pattern in cell.settings.inputs
-            for name in glob.glob(pattern, root_dir=self.site.dir, recursive=True)
-        ]
-        return [
-            path
-            for path in paths
-            if path.is_file()
-            and "__pycache__" not in path.parts
-            and not path.is_relative_to(self.site.records)
-        ]
+    def _globbed(self, cell: Cell) -> Iterator[Path]:
+        for pattern in cell.settings.inputs:
+            names = glob.glob(pattern, root_dir=self.site.dir, recursive=True)
+            paths = [self.site.dir / name for name in names if "__pycache__" not in name]
+            found = [p for p in paths if p.is_file() and not p.is_relative_to(self.site.records)]
+            if not found:  # a misspelt pattern would never make its cell stale
+                place = schema.place(cell.manifest, [cell.program, "inputs"])
+                raise AsrunError(f"no file matches '{pattern}' in inputs.", place)
+            yield from found
 
     def _settings(self, cell: Cell) -> dict[str, object]:
         """Only what can change the result. Empty ones are left out, so keys can be added."""

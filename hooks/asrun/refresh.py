@@ -1,11 +1,13 @@
 """Bringing the records up to date before a build reads them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 
 from asrun import report
 from asrun.errors import AsrunError
 from asrun.page.evidence import Evidence
+from asrun.page.usage import Usage, Use
 from asrun.policy import accept, findings, in_ci, is_required
 from asrun.terminal import progress
 
@@ -26,7 +28,8 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> None:
     from asrun.run.schedule import Runner
 
     cells = [status.cell for status in behind]
-    failures: dict[str, None] = {}
+    usage = Usage(site)
+    failures: dict[str, list[Use]] = defaultdict(list)
     lacking: dict[str, None] = {}
     with (
         closing(WarmPool()) as warm,
@@ -38,11 +41,11 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> None:
             if finding.result.record:
                 tell(report.recorded(finding))
             elif finding.verdict != "skipped":
-                failures[finding.result.message] = None
+                failures[finding.result.message] += usage.of(finding.cell)
             elif is_required(finding.cell):
                 lacking[finding.result.message] = None
     evidence.forget(cells)
     for reason in lacking:
         tell(f"some cells keep their mark, since they cannot run here: {reason}")
     if failures:
-        raise AsrunError("\n".join(failures))
+        raise AsrunError("\n".join(report.failed(*failure) for failure in failures.items()))

@@ -2,7 +2,7 @@
 
 import difflib
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from asrun.cell import Cell
@@ -69,15 +69,27 @@ def checked(finding: Finding, uses: Sequence[Use]) -> str:
         case "new" | "renewed":
             return f"behind    {not_current(finding.status)}. Run `{repair(cell)}`."
         case "drift":
-            pages = [f"Used in {', '.join(use.place for use in uses)}"] if uses else []
             accept = f"If the new output is right, accept it with `{repair(cell)}`."
-            return _with_details(f"drift     {cell.name}", [*changes(finding), *pages, accept])
+            return _with_details(
+                f"drift     {cell.name}", [*changes(finding), *_pages(uses), accept]
+            )
     return _without_record(finding)
 
 
 def tally(verdicts: Sequence[str]) -> str:
     counts = ", ".join(f"{count} {word}" for word, count in Counter(verdicts).most_common())
     return f"{len(verdicts)} {'cell' if len(verdicts) == 1 else 'cells'}: {counts or 'none'}."
+
+
+def failed(message: str, uses: Sequence[Use]) -> str:
+    return _with_details(message, _pages(uses))
+
+
+def _pages(uses: Sequence[Use]) -> list[str]:
+    lines: dict[str, set[int]] = defaultdict(set)
+    for use in uses:
+        lines[use.page].add(use.line)
+    return [f"Used in {page}:{', '.join(map(str, sorted(lines[page])))}" for page in lines]
 
 
 def _without_record(finding: Finding) -> str:

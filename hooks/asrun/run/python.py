@@ -4,6 +4,7 @@ import os
 import sys
 import sysconfig
 import tempfile
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -34,15 +35,18 @@ class Python:
         self.folder = self.path.parent
         self.env = environment.for_program(cell)
         extra = [name for name in self.env.get("PYTHONPATH", "").split(os.pathsep) if name]
-        self.script = Script.read(self.path, [self.folder, *(self.folder / n for n in extra)])
+        top = os.path.commonpath([site.top, self.folder])
+        self.search = [Path(os.path.normpath(self.folder / name)) for name in (".", *extra)]
+        self.script = Script.read(self.path, [p for p in self.search if p.is_relative_to(top)])
         self.env["PYTHONPATH"] = os.pathsep.join([str(TRACER), *extra])
-        self.env["ASRUN_TOP"] = os.path.commonpath([site.top, self.folder])
+        self.env["ASRUN_TOP"] = top
 
     def require_tools(self) -> None:
         named = {canonical(name) for name in self.script.imports} & self.site.pins.keys()
         packages.require({"python", *named}, self.site.pins)
         for name in self.script.leading:
-            if name not in sys.modules and not find_spec(name):
+            beside = PathFinder.find_spec(name, [str(folder) for folder in self.search])
+            if not (beside or name in sys.modules or find_spec(name)):
                 raise CannotRunError(f"{self.path.name} imports {name}, which is not installed.")
 
     def warm(self, pool: WarmPool | None) -> Warm | None:

@@ -73,7 +73,10 @@ class Runner:
             try:
                 batches = defaultdict(list)
                 for cell in cells:
-                    if cell.settings.script:
+                    if not self.machine.has(cell.device):
+                        absent = CannotRunError(f"this machine has no device '{cell.device}'.")
+                        self._done.put(refusal(cell, absent))
+                    elif cell.settings.script:
                         pool.submit(self._guard, [cell], partial(self._script, cell))
                     else:
                         batches[self._batch(cell)].append(cell)
@@ -91,19 +94,16 @@ class Runner:
                 raise
 
     def _batch(self, cell: Cell) -> object:
-        """Cells that one cargo call serves. An absent device must not hold back the others."""
+        """Cells that one cargo call serves."""
         crate = self.site.crate(cell)
         if cell.quote:
             return crate.folder
-        here = self.machine.has(cell.device) or cell.device
-        return crate.folder, cell.build, crate.features(cell), cell.pass_env, here
+        return crate.folder, cell.build, crate.features(cell), cell.pass_env
 
     def _guard(self, cells: list[Cell], work: Callable[[], None]) -> None:
         """Do work that reports on some cells; if it fails first, report that for them."""
         try:
             try:
-                if not self.machine.has(cells[0].device):
-                    raise CannotRunError(f"this machine has no device '{cells[0].device}'.")
                 work()
             except (AsrunError, OSError) as error:
                 cause = error if isinstance(error, AsrunError) else AsrunError(str(error))
