@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from jinja2 import Environment
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -23,14 +24,23 @@ from asrun.page import scan
 from asrun.page.evidence import Evidence
 from asrun.page.render import ASSETS, Page
 from asrun.page.translation import differences
+from asrun.policy import in_ci
 from asrun.refresh import refresh
 from asrun.site import Site
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+    from asrun.serve.reuse import Reuse
+    from asrun.serve.session import Session
 
 log = get_plugin_logger("asrun")
 
 
 class AsrunConfig(Config):  # type: ignore[no-untyped-call]
     dir = config_options.Type(str, default="experiments")
+    # Under `serve`. By default, only if no unknown plugin could be misled by it.
+    incremental = config_options.Optional(config_options.Type(bool))
 
 
 class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
@@ -38,6 +48,21 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         self._extension = AsrunExtension()
         # By the page's name without its language, then by file.
         self._pages: dict[str, dict[str, Page]] = defaultdict(dict)
+        self._session: Session | None = None
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        if command == "serve" and not in_ci():
+            from asrun.serve.session import Session  # late, since a plain build needs none of it
+
+            self._session = Session()
+
+    def on_serve(self, server: "LiveReloadServer", **_: Any) -> None:
+        if self._session:
+            self._session.attach(server, pages=sum(map(len, self._pages.values())))
+
+    def on_shutdown(self) -> None:
+        if self._session:
+            self._session.close()
 
     def on_config(self, config: MkDocsConfig) -> None:
         extensions: list[Any] = config.markdown_extensions
@@ -52,7 +77,11 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
             return
         self._pages.clear()
         root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
-        self.evidence = Evidence(Site(root, self.config.dir, config.docs_dir))
+        folders = (root, self.config.dir, config.docs_dir)
+        if self._session:
+            self.evidence = self._session.begin(folders, config, self.config.incremental)
+            return
+        self.evidence = Evidence(Site(*folders))
         try:
             refresh(self.evidence, log.info)
         except AsrunError as error:
@@ -76,6 +105,8 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
 
         fill(nav.items)
         self._fail_on(page)
+        if reuse := self._reuse(config):
+            reuse.begin(config, files)
 
     @event_priority(100)  # before other plugins read the title and the description
     def on_page_markdown(
@@ -87,6 +118,8 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         for key in ("title", "description"):
             if isinstance(text := page.meta.get(key), str):
                 page.meta[key] = scan.replace(text, own.plain)
+        if reuse := self._reuse(config):
+            reuse.markdown(page, own)
 
     def on_page_content(
         self, html: str, page: MkDocsPage, config: MkDocsConfig, files: Files
@@ -95,11 +128,17 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
             page.present_anchor_ids = (page.present_anchor_ids or set()) | own.ids
             self._fail_on(own)
 
-    def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> None:
+    @event_priority(-110)  # after other plugins have set the environment up
+    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        if reuse := self._reuse(config):
+            reuse.theme(env, config, files)
+
+    def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> str:
         file = page.file
         own = self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri]
         for name, text in own.files.items():
             write_file(text.encode(), str(Path(file.abs_dest_path).with_name(name)))
+        return self._session.with_progress(output, page.url) if self._session else output
 
     @event_priority(-110)  # after i18n has built the other languages
     def on_post_build(self, config: MkDocsConfig) -> None:
@@ -117,8 +156,15 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         return Page(self.evidence, _language(config), name, text)
 
     def _fail_on(self, page: Page) -> None:
-        if page.errors:
-            raise PluginError("\n".join(map(str, page.errors)))
+        """Under `serve` the build goes on, and the page shows each fault in its place."""
+        message = "\n".join(map(str, page.errors))
+        if message and not self._session:
+            raise PluginError(message)
+        if message:
+            log.error(message)
+
+    def _reuse(self, config: MkDocsConfig) -> "Reuse | None":
+        return self._session.reuse(_language(config)) if self._session else None
 
 
 def hook_events(**options: Any) -> dict[str, Callable[..., Any]]:

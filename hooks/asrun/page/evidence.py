@@ -6,7 +6,7 @@ from typing import TypeVar
 from asrun.cell import Cell
 from asrun.errors import AsrunError, unknown
 from asrun.page.expression import brief
-from asrun.record import Record
+from asrun.record import Input, Record
 from asrun.site import Site
 from asrun.state import States, Status
 
@@ -23,11 +23,32 @@ class Evidence:
         self.running: set[str] = set()
         self._states = States(site)
         self._statuses: dict[Cell, Status] = {}
+        self._versions: dict[str, object] = {}
 
     def status(self, cell: Cell) -> Status:
         if cell not in self._statuses:
             self._statuses[cell] = self._states.of(cell)
         return self._statuses[cell]
+
+    def inputs_now(self, cell: Cell) -> dict[Input, str]:
+        record = self.status(cell).record
+        return self._states.inputs.of(cell, record.inputs if record else ())
+
+    def version(self, cells: Iterable[Cell]) -> list[object]:
+        """Something that changes whenever a directive on these cells' experiments could."""
+        return [self._version(name) for name in sorted({cell.experiment for cell in cells})]
+
+    def _version(self, experiment: str) -> object:
+        if experiment not in self._versions:
+            try:
+                self._versions[experiment] = [
+                    (cell.file, cell.settings, cell.hardware, cell.quote, self.status(cell).record,
+                     self.inputs_now(cell), cell.file in self.running, self.failures.get(cell.file))
+                    for cell in self.site.select([experiment])
+                ]  # fmt: skip
+            except AsrunError:
+                self._versions[experiment] = object()
+        return self._versions[experiment]
 
     def forget(self, cells: Iterable[Cell]) -> None:
         for cell in cells:

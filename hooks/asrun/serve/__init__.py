@@ -1,0 +1,1 @@
+"""What `mkdocs serve` adds: watching, running in the background, and reusing pages."""

@@ -1,0 +1,170 @@
+"""Keeping records current in the background, so that no edit waits for a long run."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from asrun import report
+from asrun.cell import Cell
+from asrun.errors import AsrunError
+from asrun.page.evidence import Evidence
+from asrun.policy import Finding, accept, findings
+from asrun.run.fork import WarmPool
+from asrun.run.schedule import Runner
+from asrun.serve.watch import Picture, Watch
+from asrun.site import Site
+
+POLL = 0.05
+PATIENCE = 4.0  # seconds that a rebuild waits for a new run, before it shows progress instead
+log = logging.getLogger("mkdocs.plugins.asrun")
+
+
+@dataclass(eq=False)
+class _Batch:
+    runner: Runner
+    pending: dict[str, object]  # each record's file, and the inputs that its run began with
+    began: float
+
+
+class Live:
+    def __init__(self, open_site: Callable[[], Site]) -> None:
+        self._open_site = open_site
+        self._progress = ""
+        self._evidence = Evidence(open_site())
+        self._watch = Watch(self._evidence.site.dir, self._evidence.site.records)
+        self._sources: Picture | None = None
+        self._shown: tuple[object, ...] | None = None
+        self._warm = WarmPool()
+        self._batches: list[_Batch] = []
+        self._threads: list[threading.Thread] = []
+        self._refused: dict[str, str] = {}  # until a source changes; empty if it cannot run here
+        self._changed = threading.Condition(threading.RLock())
+        self._closed = threading.Event()
+
+    def evidence(self, patience: float | None = PATIENCE) -> Evidence:
+        """For a rebuild. The same object as last time if nothing behind it has changed."""
+        with self._changed:
+            self._notice_edits()
+            if self._batches:
+                began = max(batch.began for batch in self._batches)
+                left = patience and max(began + patience - time.monotonic(), 0)
+                self._changed.wait_for(lambda: not self._batches, left)
+            if (state := self._state()) != self._shown:
+                self._open()
+                self._start()  # for a record that was removed, or that ended up stale
+                self._evidence.running = {f for batch in self._batches for f in batch.pending}
+                self._evidence.failures = {f: text for f, text in self._refused.items() if text}
+                self._shown = (*state[:-1], self._work())
+            return self._evidence
+
+    def watch(self, rebuild: Callable[[], None], show: Callable[[str], None]) -> None:
+        """From now on, ask for a rebuild whenever the last one is out of date."""
+
+        def poll() -> None:
+            asked, pause = self._shown, POLL
+            while not self._closed.wait(pause):
+                started = time.thread_time()
+                with self._changed:
+                    edited = self._notice_edits()
+                    # A batch's records are shown together, when it ends.
+                    state = self._state()
+                    busy = self._batches and self._shown and state[2:] == self._shown[2:]
+                    if edited or not (busy or state in (self._shown, asked)):
+                        asked = state
+                        rebuild()
+                if self._batches:
+                    show(self._progress)
+                pause = max(POLL, 20 * (time.thread_time() - started))
+
+        threading.Thread(target=poll, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        for batch in list(self._batches):
+            batch.runner.processes.stop()
+        for thread in self._threads:
+            thread.join()
+        self._warm.close()
+
+    def _state(self) -> tuple[object, ...]:
+        return self._sources, self._watch.recorded(), self._work()
+
+    def _work(self) -> object:
+        return list(self._batches), dict(self._refused)
+
+    def _open(self) -> None:
+        self._evidence = Evidence(self._open_site())
+        known, self._watch = self._watch.inputs, self._watch.widened(self._evidence)
+        if self._sources is not None and known != self._watch.inputs:
+            self._sources = self._watch.sources() | self._sources  # newly watched is not edited
+
+    def _notice_edits(self) -> bool:
+        if (sources := self._watch.sources()) == self._sources:
+            return False
+        self._sources = sources
+        self._refused.clear()
+        self._open()
+        self._shown = None
+        self._start()
+        return True
+
+    def _start(self) -> None:
+        evidence, behind = self._evidence, {}
+        try:
+            for cell in evidence.site.cells:
+                with suppress(AsrunError):  # shown on the pages that use the cell
+                    if not evidence.status(cell).current and cell.file not in self._refused:
+                        behind[cell] = evidence.inputs_now(cell)
+        except AsrunError as error:
+            log.error(f"asrun: {error}")
+        wanted = {cell.file: inputs for cell, inputs in behind.items()}
+        for batch in list(self._batches):
+            if any(wanted.get(file, inputs) != inputs for file, inputs in batch.pending.items()):
+                batch.runner.processes.stop()  # it may be the endless loop that was just repaired
+                self._batches.remove(batch)
+        busy = {file for batch in self._batches for file in batch.pending}
+        # Scripts apart, so that they never wait for a compiler.
+        for scripts in (True, False):
+            cells = [c for c in behind if bool(c.settings.script) == scripts and c.file not in busy]
+            if cells and not self._closed.is_set():
+                runner = Runner(evidence.site, warm=self._warm, on_progress=self._step)
+                batch = _Batch(runner, {c.file: behind[c] for c in cells}, time.monotonic())
+                self._batches.append(batch)
+                thread = threading.Thread(target=self._run, args=[batch, cells], daemon=True)
+                self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+                thread.start()
+
+    def _step(self, step: str) -> None:
+        self._progress = step
+
+    def _run(self, batch: _Batch, cells: list[Cell]) -> None:
+        site = batch.runner.site
+        try:
+            with closing(batch.runner.run(cells)) as results:
+                for finding in findings(site, results):
+                    if batch.runner.processes.stopped.is_set():
+                        return
+                    self._settle(batch, accept(site, finding))
+        except AsrunError as error:
+            log.error(f"asrun: {error}")
+            with self._changed:
+                self._refused |= dict.fromkeys(batch.pending, str(error))
+        finally:
+            with self._changed:
+                self._batches = [other for other in self._batches if other is not batch]
+                self._progress = ""
+                self._changed.notify_all()
+
+    def _settle(self, batch: _Batch, finding: Finding) -> None:
+        failure = "" if finding.verdict == "skipped" else finding.result.message
+        with self._changed:
+            if finding.result.record:
+                log.info(f"asrun: {report.recorded(finding)}")
+            else:
+                if failure and failure not in self._refused.values():
+                    log.error(f"asrun: {failure}")
+                self._refused[finding.cell.file] = failure
+            del batch.pending[finding.cell.file]
