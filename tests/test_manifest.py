@@ -20,7 +20,6 @@ SCRIPT = '[py]\nscript = "e.py"\n'
         (SCRIPT + "builds = ['release']", "e.toml:3: 'builds' cannot stand beside 'script'"),
         (SCRIPT + "mask = ['(']", "e.toml:3: the mask '(' is no regular expression"),
         (SCRIPT + "cases.a = {}\ncases.A = {}", "would share one record"),
-        (SCRIPT + "inputs = ['dta/*.csv']", "e.toml:3: no file matches 'dta/*.csv'"),
         ('[py]\nscript = "ee.py"', "e.toml:2: unknown script 'ee.py'. Did you mean 'e.py'?"),
         ('script = "e.py"', "e.toml:1: 'script' must be a table"),
         ("[py]\nargs = []", "e.toml:1: 'py' needs a script or a crate"),
@@ -75,3 +74,9 @@ def test_the_most_specific_selector_wins_and_a_tie_fails(project):
     project.crate(source, settings).asrun("record").expect(0, "2 recorded")
     project.edit("experiments/e.toml", '"cpu debug"', "debug")
     project.asrun("status").expect(2, "disagree", "'cpu debug'")
+
+
+def test_a_pattern_of_inputs_that_matches_nothing_is_refused(project):
+    project.script("print(1)", "inputs = ['dta/*.csv']")
+    project.asrun("record").expect(2, "e.toml:3: no file matches 'dta/*.csv'")
+    assert project.records() == {}

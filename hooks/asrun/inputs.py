@@ -2,15 +2,13 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
-from asrun import schema
 from asrun.cell import Cell
 from asrun.crate import Crate
-from asrun.errors import AsrunError
 from asrun.files import MISSING, digest, digest_of
 from asrun.lock import identity
 from asrun.record import Input
@@ -43,6 +41,11 @@ class Inputs:
         pin = self.site.pins.get(key.name)
         return f"the pin of {key.name}" + (f" in {self.site.relative(pin.path)}" if pin else "")
 
+    def matching(self, pattern: str) -> list[Path]:
+        names = glob.glob(pattern, root_dir=self.site.dir, recursive=True)
+        paths = [self.site.dir / name for name in names if "__pycache__" not in name]
+        return [p for p in paths if p.is_file() and not p.is_relative_to(self.site.records)]
+
     def _now(self, key: Input) -> str:
         if key.kind == "pin":
             pin = self.site.pins.get(key.name)
@@ -59,22 +62,13 @@ class Inputs:
                 key = Input("lock", self.site.relative(lock.path))
                 declared[key] = digest_of(identity(package)) if package else MISSING
             return declared
-        found = [self.file(path) for path in (self.site.source(cell), *self._globbed(cell))]
+        listed = [path for pattern in cell.settings.inputs for path in self.matching(pattern)]
+        found = [self.file(path) for path in (self.site.source(cell), *listed)]
         if cell.settings.script:
             found.append(Input("pin", "python"))
         declared = {key: self._now(key) for key in found}
         declared[manifest] = digest_of(self._settings(cell))
         return declared | (self._of_crate(cell) if cell.settings.crate else {})
-
-    def _globbed(self, cell: Cell) -> Iterator[Path]:
-        for pattern in cell.settings.inputs:
-            names = glob.glob(pattern, root_dir=self.site.dir, recursive=True)
-            paths = [self.site.dir / name for name in names if "__pycache__" not in name]
-            found = [p for p in paths if p.is_file() and not p.is_relative_to(self.site.records)]
-            if not found:  # a misspelt pattern would never make its cell stale
-                place = schema.place(cell.manifest, [cell.program, "inputs"])
-                raise AsrunError(f"no file matches '{pattern}' in inputs.", place)
-            yield from found
 
     def _settings(self, cell: Cell) -> dict[str, object]:
         """Only what can change the result. Empty ones are left out, so keys can be added."""

@@ -23,6 +23,10 @@ SHORTEST_SECRET = 8  # a shorter value, such as a device's number, is all over t
 
 def judge(cell: Cell, run: Run, inputs: Inputs) -> Result:
     site = inputs.site
+    for pattern in cell.settings.inputs:
+        if not inputs.matching(pattern):  # misspelt, it would never make the cell stale
+            place = schema.place(cell.manifest, [cell.program, "inputs"])
+            raise AsrunError(f"no file matches '{pattern}' in inputs.", place)
     places = {str(Path.home()): "~", str(site.top): site.relative(site.top), str(site.root): "."}
     output = run.output
     for name, value in environment.inherited(cell.pass_env).items():

@@ -37,6 +37,7 @@ class Live:
         self._watch = Watch(self._evidence.site.dir, self._evidence.site.records)
         self._sources: Picture | None = None
         self._shown: tuple[object, ...] | None = None
+        self._expecting = False  # a rebuild is on its way, and will see everything until then
         self._warm = WarmPool()
         self._batches: list[_Batch] = []
         self._threads: list[threading.Thread] = []
@@ -47,6 +48,7 @@ class Live:
     def evidence(self, patience: float | None = PATIENCE) -> Evidence:
         """For a rebuild. The same object as last time if nothing behind it has changed."""
         with self._changed:
+            self._expecting = True
             self._notice_edits()
             if self._batches:
                 began = max(batch.began for batch in self._batches)
@@ -58,22 +60,20 @@ class Live:
                 self._evidence.running = {f for batch in self._batches for f in batch.pending}
                 self._evidence.failures = {f: text for f, text in self._refused.items() if text}
                 self._shown = (*state[:-1], self._work())
+            self._expecting = False
             return self._evidence
 
     def watch(self, rebuild: Callable[[], None], show: Callable[[str], None]) -> None:
         """From now on, ask for a rebuild whenever the last one is out of date."""
 
         def poll() -> None:
-            asked, pause = self._shown, POLL
+            pause = POLL
             while not self._closed.wait(pause):
                 started = time.thread_time()
                 with self._changed:
-                    edited = self._notice_edits()
-                    # A batch's records are shown together, when it ends.
-                    state = self._state()
-                    busy = self._batches and self._shown and state[2:] == self._shown[2:]
-                    if edited or not (busy or state in (self._shown, asked)):
-                        asked = state
+                    self._notice_edits()
+                    if not self._expecting and self._out_of_date():
+                        self._expecting = True
                         rebuild()
                 if self._batches:
                     show(self._progress)
@@ -89,11 +89,16 @@ class Live:
             thread.join()
         self._warm.close()
 
+    def _out_of_date(self) -> bool:
+        if self._shown and self._batches:  # a batch's records are shown together, when it ends
+            return self._work() != self._shown[-1]
+        return self._state() != self._shown
+
     def _state(self) -> tuple[object, ...]:
         return self._sources, self._watch.recorded(), self._work()
 
     def _work(self) -> object:
-        return list(self._batches), dict(self._refused)
+        return list(self._batches), {file: text for file, text in self._refused.items() if text}
 
     def _open(self) -> None:
         self._evidence = Evidence(self._open_site())
@@ -101,15 +106,14 @@ class Live:
         if self._sources is not None and known != self._watch.inputs:
             self._sources = self._watch.sources() | self._sources  # newly watched is not edited
 
-    def _notice_edits(self) -> bool:
+    def _notice_edits(self) -> None:
         if (sources := self._watch.sources()) == self._sources:
-            return False
+            return
         self._sources = sources
         self._refused.clear()
         self._open()
         self._shown = None
         self._start()
-        return True
 
     def _start(self) -> None:
         evidence, behind = self._evidence, {}
