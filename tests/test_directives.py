@@ -171,3 +171,9 @@ def test_translations_show_the_same_evidence_in_any_order(project, chinese, mess
     printing(project, "total: 290").write({"mkdocs.yml": BILINGUAL, "docs/a.zh.md": chinese})
     project.write({"docs/a.en.md": OUTPUT + '\n\n{{ claim(value("e/py", "total") > 1) }}'})
     project.build().expect(*((1, message, "has no counterpart") if message else (0,)))
+
+
+def test_arithmetic_on_values_works_outside_a_claim(project):
+    page = '{{ (300 - value("e/py", "total")) // 2 }} {{ value("e/py", "total") % 256 }}'
+    printing(project, "total: 290").build(page).expect(0)
+    assert [value.text for value in project.page().select(".asrun-value")] == ["5", "34"]

@@ -152,3 +152,13 @@ def test_a_missing_tool_keeps_the_mark_and_fails_the_check(project, source, pins
     project.build('{{ output("e/py") }}').expect(0, message)
     assert project.page().select(".asrun-unrecorded")
     assert project.records() == {}
+
+
+def test_pins_count_for_what_a_package_needs_but_not_for_what_it_merely_tries(project):
+    names = ("jinja2", "markupsafe", "msgspec", "click")
+    project.write({"requirements.txt": "".join(f"{name}=={version(name)}\n" for name in names)})
+    project.write({"../library/curious.py": "import click"})
+    source = "import jinja2, curious\n__import__('msgspec')"
+    project.script(source, 'env = { PYTHONPATH = "../../library" }').asrun("record").expect(0)
+    record = project.read("experiments/records/e/py/cpu.txt")
+    assert [name for name in names if f" pin {name}\n" in record] == list(names[:3])

@@ -10,7 +10,7 @@ DIRECTIVES = (
     "output", "code", "value", "claim", "quote", "version", "provenance", "matrix", "parity",
 )  # fmt: skip
 _CLAIM_ONLY = ("outcome", "same", "close", "verdict", "support")
-_OPENING = re.compile(r"\{\{[\s(]{0,40}([A-Za-z_]\w{0,30})\s{0,8}([(\"'])")
+_OPENING = re.compile(r"\{\{[-+*/%\s(\d.]{0,40}(?:not\s{1,8})?([A-Za-z_]\w{0,30})\s{0,8}([(\"'])")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{\{|\}\}?|\{|`|\n[ \t]*\n""")
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})([^`]*)$")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)")

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from asrun.files import signature
+from asrun.run.packages import installed_state
 from asrun.run.process import Bounds, Ended, Processes, kill_tree
 from asrun.run.script import Script
 
@@ -126,7 +126,7 @@ class WarmPool:
 
     def get(self, folder: Path, env: Mapping[str, str], modules: Sequence[str]) -> Warm | None:
         key = (folder, tuple(sorted(env.items())), tuple(modules))
-        installed = [signature(path) for path in sys.path if path.endswith("-packages")]
+        installed = installed_state()
         with self._lock:
             if installed != self._installed:
                 self.close()

@@ -1,6 +1,7 @@
 """The Python packages that are installed here, held against the repository's pins."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterable
@@ -17,9 +18,8 @@ _lock = threading.Lock()
 
 def providers(modules: Iterable[str]) -> set[str]:
     """The packages that these top-level modules come from."""
-    folders = [folder for folder in sys.path if folder.endswith("-packages")]
     with _lock:
-        index = _index(tuple(map(signature, folders)))
+        index = _index(installed_state())
     return {package for module in modules for package in index.get(module, ())}
 
 
@@ -35,6 +35,27 @@ def _index(_installed: object) -> dict[str, set[str]]:
         for root in roots or (package.read_text("top_level.txt") or "").split():
             index.setdefault(root.partition(".")[0], set()).add(name)
     return index
+
+
+def with_requirements(packages: Iterable[str]) -> set[str]:
+    found = list(packages)
+    for package in found:
+        found += _requirements(package, installed_state()) - set(found)
+    return set(found)
+
+
+@lru_cache(maxsize=1024)
+def _requirements(package: str, _installed: object) -> set[str]:
+    try:
+        entries = metadata.requires(package) or []
+    except metadata.PackageNotFoundError:
+        return set()
+    return {canonical(re.split(r"[^\w.-]", entry)[0]) for entry in entries if "extra" not in entry}
+
+
+def installed_state() -> object:
+    """Something that changes when a package is installed or removed."""
+    return tuple(signature(folder) for folder in sys.path if folder.endswith("-packages"))
 
 
 def installed(package: str) -> str | None:

@@ -1,6 +1,7 @@
 """Running a Python script, and finding what it depended on."""
 
 import os
+import re
 import sys
 import sysconfig
 import tempfile
@@ -71,14 +72,24 @@ class Python:
                 env = {**self.env, "ASRUN_TRACE": str(trace)}
                 ended = processes.run(command, self.folder, env, bounds)
             entries = os.fsdecode(shared + trace.read_bytes()).split("\0")
-        imported = packages.providers(entry[1:] for entry in entries if entry[:1] == "i")
-        # What a package imports in turn varies by machine, so it counts only if it is pinned.
-        used = imported & (packages.providers(self.script.imports) | self.site.pins.keys())
+        files = _read(entries)
+        used = self._used({entry[1:] for entry in entries if entry[:1] == "i"}, files)
         versions = packages.require({"python", *used}, self.site.pins)
         outcome: Outcome = "error" if ended.exit else "ok"
-        return Run(
-            ended.output, outcome, ended.exit, versions, _read(entries), frozenset(used), _PLACES
+        return Run(ended.output, outcome, ended.exit, versions, files, frozenset(used), _PLACES)
+
+    def _used(self, modules: set[str], files: frozenset[Path]) -> set[str]:
+        """The packages that the script imports, and the pinned ones that it names or they need.
+
+        Not those that a package merely tries to import: they vary by machine.
+        """
+        sources = b" ".join(
+            path.read_bytes() for path in {self.path, *files} if path.suffix == ".py"
         )
+        words = {word.decode() for word in re.findall(rb"\w+", sources)}
+        direct = packages.providers(modules & self.script.imports)
+        needed = packages.with_requirements(direct | packages.providers(modules & words))
+        return direct | (needed & packages.providers(modules) & self.site.pins.keys())
 
 
 def _read(entries: list[str]) -> frozenset[Path]:
