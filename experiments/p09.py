@@ -42,7 +42,6 @@ if sys.argv[1] == "more":
     print("chunk:", [len(part) for part in x.chunk(3)])
     print("repeat:", len(x.repeat(0)))
     print("arange:", len(torch.arange(0, 1, 0.1, dtype=torch.float64)))  # MPS has no float64
-    show("response", functional.local_response_norm(x.reshape(1, 4, 1), 2, alpha=1.0))
     try:
         print("reshape:", list(x.reshape(1, 4).reshape(0, 4).shape))
     except RuntimeError as error:

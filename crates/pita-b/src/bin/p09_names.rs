@@ -1,6 +1,5 @@
 //! burn functions that share a name with PyTorch's, but not a result.
 
-use burn::nn::LocalResponseNormConfig;
 use burn::tensor::module::interpolate;
 use burn::tensor::ops::{InterpolateMode, InterpolateOptions};
 use burn::tensor::{Device, Int, Tensor};
@@ -63,12 +62,8 @@ fn fix(device: &Device) {
 }
 
 fn more(device: &Device) {
-    let x = Tensor::<3>::from_data([[[1.], [2.], [3.], [4.]]], device);
     // ANCHOR: more
-    let norm = LocalResponseNormConfig::new(2).with_alpha(1.0).init();
-    show("response", norm.forward(x.clone()));
-    show("response cured", norm.forward(x.clone().flip([1])).flip([1]));
-
-    println!("reshape: {:?}", x.reshape([1, 4]).reshape([0, 4]).dims());
+    let x = Tensor::<2>::ones([1, 4], device);
+    println!("reshape: {:?}", x.reshape([0, 4]).dims());
     // ANCHOR_END: more
 }
