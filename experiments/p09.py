@@ -40,8 +40,6 @@ if sys.argv[1] == "axis":
 if sys.argv[1] == "more":
     x = torch.tensor([1.0, 2.0, 3.0, 4.0], device=device)
     print("chunk:", [len(part) for part in x.chunk(3)])
-    print("repeat:", len(x.repeat(0)))
-    print("arange:", len(torch.arange(0, 1, 0.1, dtype=torch.float64)))  # MPS has no float64
     try:
         print("reshape:", list(x.reshape(1, 4).reshape(0, 4).shape))
     except RuntimeError as error:

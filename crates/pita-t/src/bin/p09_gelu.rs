@@ -41,15 +41,6 @@ fn more(device: &Device) -> Result<()> {
     let size = len.div_ceil(3);
     let parts = (0..len).step_by(size).map(|at| x.narrow(0, at, size.min(len - at)));
     println!("chunk cured: {:?}", sizes(parts.collect::<Result<_>>()?));
-
-    let times = 0;
-    println!("repeat: {}", x.repeat(times)?.dim(0)?);
-    println!("repeat cured: {}", x.repeat(times)?.narrow(0, 0, times * len)?.dim(0)?);
-
-    let host = Device::Cpu;
-    println!("arange: {}", Tensor::arange_step(0f64, 1., 0.1, &host)?.dim(0)?);
-    let steps = (1f64 / 0.1).ceil();
-    println!("arange cured: {}", (Tensor::arange(0., steps, &host)? * 0.1)?.dim(0)?);
     // ANCHOR_END: more
     Ok(())
 }
