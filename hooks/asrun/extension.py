@@ -93,7 +93,8 @@ class _Conversion:
         if not self.extension.page and self.page.errors:
             raise AsrunError("\n".join(map(str, self.page.errors)))
         if not self.extension.page and self.page.views:
-            text += f"<style>{(ASSETS / 'asrun.css').read_text('utf-8')}</style>"
+            styles = (path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+            text += f"<style>{''.join(styles)}</style>"
         return text + self.page.footer()
 
     def _each(self, text: str, new: Callable[[str], str]) -> str:
