@@ -9,7 +9,7 @@ import click
 
 from asrun.errors import AsrunError
 
-COMMANDS = ("init", "new", "status", "record", "check", "review", "schema")
+COMMANDS = ("init", "new", "status", "record", "check", "review", "upgrade", "schema")
 
 
 class _Asrun(click.Group):
