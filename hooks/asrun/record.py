@@ -12,6 +12,7 @@ from asrun.schema import OUTCOMES, Outcome
 FORMAT = 1
 _FIRST_LINE = re.compile(r"asrun record (\d{1,9})\n")
 _CONFLICT = re.compile(r"^<{7}( .*)?$", re.MULTILINE)
+_UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")  # a line's end, or a name that is not UTF-8
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
 
 
@@ -53,6 +54,8 @@ def dumps(record: Record) -> str:
         header += [f"line: {origin.line}", f"licence: {origin.licence}"]
     header += [f"input: {now} {kind} {name}" for (kind, name), now in sorted(record.inputs.items())]
     header.append(f"lines: {record.output.count(chr(10))}")
+    for line in filter(_UNWRITABLE.search, header):
+        raise AsrunError(f"a record cannot hold {line!r}. Rename the file.")
     return "\n".join([f"asrun record {FORMAT}", *header, "---", record.output])
 
 
@@ -88,15 +91,18 @@ def _parse(text: str) -> Record:
     if not rule:
         raise ValueError("it is cut short")
     fields: dict[str, str] = {}
-    versions, inputs = {}, {}
+    versions: dict[str, str] = {}
+    inputs: dict[Input, str] = {}
     for line in header.split("\n"):
-        key, colon, value = line.partition(": ")
+        key, colon, value = line.partition(":")
+        value = value.removeprefix(" ")  # an editor may have trimmed it before an empty value
         words = value.split(" ", 2)
-        if key == "version" and len(words) == 2:
-            versions[words[0]] = words[1]
-        elif key == "input" and len(words) == 3:
+        # A line that comes twice is what is left of both sides of a merge.
+        if key == "version" and len(words) > 1 and words[0] not in versions:
+            versions[words[0]] = " ".join(words[1:])
+        elif key == "input" and len(words) == 3 and Input(words[1], words[2]) not in inputs:
             inputs[Input(words[1], words[2])] = words[0]
-        elif colon and key.isalpha() and key not in ("version", "input"):
+        elif colon and key.isalpha() and key not in ("version", "input", *fields):
             fields[key] = value
         else:
             raise ValueError(f"its header has the line '{line[:60]}'")

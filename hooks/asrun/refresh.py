@@ -16,6 +16,9 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> None:
     """Run and record what is not current and can run here. CI runs nothing, and insists."""
     site = evidence.site
     behind = [status for status in map(evidence.status, site.cells) if not status.current]
+    for status in behind:
+        if status.damage and not is_required(status.cell):  # its device may never be here
+            tell(status.damage)
     if in_ci():
         if missing := [report.not_current(s) for s in behind if is_required(s.cell)]:
             advice = "CI is set, so nothing is run. Run `asrun record` and commit the records."

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -65,9 +64,9 @@ class Cargo:
             cause = "there is no lock file. Run `cargo generate-lockfile` there, and commit it."
             raise AsrunError(cause, shown(self.crate.workspace[0]))
         settings, flags = overrides(self.crate, self.toolchain)
-        env = self.toolchain.env | environment.inherited(self.pass_env) | flags
+        env = self.toolchain.env | environment.for_build(self.pass_env) | flags
         env["CARGO_TARGET_DIR"] = str(self.target.path)
-        env["RUSTC_WORKSPACE_WRAPPER"] = str(self.target.wrapper())
+        env["RUSTC_WORKSPACE_WRAPPER"] = self.target.wrapper()
         command = ["cargo", *args, "--locked", "--color=never", *settings]
         bounds = Bounds(self.seconds, setting="limits.build_timeout in asrun.toml")
         return self.processes.run(command, self.crate.folder, env, bounds, self._listen)
@@ -124,12 +123,7 @@ class Cargo:
         return AsrunError(cause.rstrip(), shown(self.crate.path))
 
     def _copy_out(self, executable: Path, scratch: Path, places: dict[str, str]) -> Binary:
-        copy = scratch / executable.parent.name / executable.name
-        copy.parent.mkdir(exist_ok=True)
-        try:
-            os.link(executable, copy)
-        except OSError:
-            shutil.copy2(executable, copy)
+        copy = self.target.copy_out(executable, scratch)
         files = self._own(sources.from_dep_info(executable))
         return Binary(self.crate.folder, files, self._versions(), places, copy)
 

@@ -29,7 +29,8 @@ def judge(cell: Cell, run: Run, inputs: Inputs) -> Result:
             raise AsrunError(f"no file matches '{pattern}' in inputs.", place)
     places = {str(Path.home()): "~", str(site.top): site.relative(site.top), str(site.root): "."}
     output = run.output
-    for name, value in environment.inherited(cell.pass_env).items():
+    secrets = environment.inherited(cell.pass_env).items()
+    for name, value in sorted(secrets, key=lambda item: -len(item[1])):  # one may hold another
         if len(value) >= SHORTEST_SECRET:
             output = output.replace(value, f"${name}")
     if run.origin:

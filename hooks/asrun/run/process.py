@@ -16,6 +16,13 @@ import psutil
 
 from asrun.errors import AsrunError
 
+if sys.platform == "win32":
+    from asrun.run import job
+
+    _CREATION_FLAGS = job.FLAGS
+else:
+    _CREATION_FLAGS = 0
+
 
 class LimitError(AsrunError):
     """A process took too long, printed too much, or was interrupted."""
@@ -78,9 +85,12 @@ class Processes:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
+                creationflags=_CREATION_FLAGS,
             )
         except OSError as error:
             raise AsrunError(f"cannot start {command[0]}: {error.strerror}.") from None
+        if sys.platform == "win32":
+            job.enclose(child.pid)
         return self.watch(child.pid, cast(RawIOBase, child.stdout), child.wait, bounds, listener)
 
     def watch(
@@ -144,6 +154,8 @@ def kill_tree(pid: int) -> None:
 
 
 def _kill_group(pid: int) -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        job.close(pid)
+    else:  # macOS refuses for a group that holds only zombies
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)

@@ -5,9 +5,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from asrun.cell import Cell
 from asrun.errors import AsrunError
@@ -84,7 +84,7 @@ class Runner:
                     work = self._quotes if batch[0].quote else partial(self._build, pool, binaries)
                     compiler.submit(self._guard, batch, partial(work, batch))
                 for _ in cells:
-                    if isinstance(done := self._done.get(), BaseException):
+                    if isinstance(done := self._next(), BaseException):
                         raise done
                     yield done
             except BaseException:
@@ -92,6 +92,11 @@ class Runner:
                 compiler.shutdown(cancel_futures=True)
                 pool.shutdown(cancel_futures=True)
                 raise
+
+    def _next(self) -> Result | BaseException:
+        while True:
+            with suppress(Empty):  # on Windows, Ctrl-C does not interrupt a wait
+                return self._done.get(timeout=0.2)
 
     def _batch(self, cell: Cell) -> object:
         """Cells that one cargo call serves."""

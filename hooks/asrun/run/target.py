@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -19,13 +18,17 @@ from asrun.run.process import LimitError, Processes
 from asrun.run.toolchain import Toolchain
 
 _DAY = 24 * 3600
+_WINDOWS = os.name == "nt"
 
 
 class TargetFolder:
     def __init__(self, workspace: Path, toolchain: Toolchain) -> None:
         chosen = os.environ.get("CARGO_TARGET_DIR")
         self.path = Path(chosen).absolute() if chosen else user_cache_path("asrun") / "target"
-        self.own = self.path / "asrun" / digest_of([workspace, toolchain.sysroot])
+        checkout = digest_of([workspace, toolchain.sysroot])
+        if _WINDOWS:  # with MSVC a binary's name has no hash, so no wrapper keeps it apart
+            self.path /= checkout
+        self.own = self.path / "asrun" / checkout
         self._toolchain = toolchain
 
     @contextmanager
@@ -43,18 +46,18 @@ class TargetFolder:
         finally:
             lock.release()
 
-    def wrapper(self) -> Path:
+    def wrapper(self) -> str:
         """Cargo hashes its path into the workspace's artifacts, and into no dependency's."""
-        if sys.platform == "win32":
-            path, text = self.own / "rustc.cmd", "@%*\n"
-        else:
-            bare = self._bare_sysroot()
-            extra = f" --sysroot {shlex.quote(str(bare))}" if bare else ""
-            path, text = self.own / "rustc.sh", f'#!/bin/sh\nexec "$@"{extra}\n'
+        if _WINDOWS:  # a batch file takes 8,191 characters, and rustc's arguments may have more
+            return ""
+        bare = self._bare_sysroot()
+        extra = f" --sysroot {shlex.quote(str(bare))}" if bare else ""
+        path = self.own / "rustc.sh"
+        text = f'#!/bin/sh\nunset ASRUN_HIDDEN $ASRUN_HIDDEN\nexec "$@"{extra}\n'
         if not path.exists() or read_text(path) != text:
             write_text(path, text)
         path.chmod(0o755)
-        return path
+        return str(path)
 
     def _bare_sysroot(self) -> Path | None:
         """The toolchain without rust-src, with which errors gain snippets of std."""
@@ -75,7 +78,20 @@ class TargetFolder:
             with suppress(OSError):
                 if left.stat().st_mtime < time.time() - _DAY:
                     shutil.rmtree(left)
-        return tempfile.TemporaryDirectory(prefix="run-", dir=self.own)
+        return tempfile.TemporaryDirectory(prefix="run-", dir=self.own, ignore_cleanup_errors=True)
+
+    def copy_out(self, executable: Path, scratch: Path) -> Path:
+        copy = scratch / executable.parent.name / executable.name
+        copy.parent.mkdir(exist_ok=True)
+        if not _WINDOWS:  # where a running link would keep the next build from writing the file
+            with suppress(OSError):
+                os.link(executable, copy)
+                return copy
+        # MSVC's backtraces need the symbols beside the binary, under the crate's name.
+        symbols = executable.with_name(f"{executable.stem.replace('-', '_')}.pdb")
+        for path in filter(Path.exists, (executable, symbols)):
+            shutil.copy2(path, copy.parent)
+        return copy
 
     def misleads_cargo(self, build: str) -> bool:
         """Whether a source has changed without getting newer, which cargo cannot see."""
