@@ -104,4 +104,7 @@ def _call(evidence: Evidence, name: str, args: list[Any], named: dict[str, Any])
                 msgspec.convert(item, parameters[key].annotation)
             except msgspec.ValidationError as error:
                 raise AsrunError(f"in {name}(...), {key}={brief(item)}: {error}.") from None
-    return FUNCTIONS[name](*bound.args, **bound.kwargs)
+    try:
+        return FUNCTIONS[name](*bound.args, **bound.kwargs)
+    except OverflowError as error:  # of a number to compare, or a count in a pattern
+        raise AsrunError(f"in {name}(...): {error}.") from None

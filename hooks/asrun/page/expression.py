@@ -3,11 +3,12 @@ so that nothing is true by accident."""
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ClassVar
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import Environment, TemplateError, TemplateSyntaxError, nodes
 
 from asrun.errors import AsrunError, unknown
 from asrun.schema import OUTCOMES
@@ -23,10 +24,15 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.truediv,
     "//": operator.floordiv,
     "%": operator.mod,
-    "**": lambda base, power: base**power if abs(power) <= 1024 else math.pow(base, power),
+    # math.pow refuses what ** would make complex, or take hours over.
+    "**": lambda base, power: base**power if power in range(1025) else math.pow(base, power),
 }
+MOST_BITS = 4096
+MOST_DEPTH = 100
 _FILTERS = ("abs", "first", "float", "int", "last", "length", "lower", "max", "min", "round",
             "sort", "string", "sum", "trim", "upper")  # fmt: skip
+# Jinja's other arguments reach into attributes.
+_FILTER_ARGUMENTS = {"round": ("precision", "method"), "sort": ("reverse",), "trim": ("chars",)}
 _METHODS = ("count", "endswith", "split", "splitlines", "startswith", "strip")
 
 
@@ -58,8 +64,15 @@ def parse(directive: str) -> nodes.Expr:
         raise AsrunError(f"malformed directive: {cause.rstrip('.')}.") from None
     except RecursionError:
         raise AsrunError("malformed directive: it is nested too deeply.") from None
+    except ValueError:
+        raise AsrunError("malformed directive: a number in it is too long.") from None
     if len(body) != 1 or not isinstance(body[0], nodes.Output) or len(body[0].nodes) != 1:
         raise AsrunError("malformed directive: it must be one expression.")
+    level: list[nodes.Node] = [body[0]]
+    for _ in range(MOST_DEPTH):
+        level = [child for node in level for child in node.iter_child_nodes()]
+    if level:
+        raise AsrunError("malformed directive: it is nested too deeply.")
     return body[0].nodes[0]
 
 
@@ -93,7 +106,7 @@ class Evaluator:
         """Never short-circuits: a fault in the half that is not needed is still a fault."""
         match node:
             case nodes.Const():
-                return node.value
+                return _showable(node.value)
             case nodes.Name() if node.name in _NAMES:
                 return _NAMES[node.name]
             case nodes.Name():
@@ -102,7 +115,9 @@ class Evaluator:
                 return self._call(name, *self.arguments(node))
             case nodes.Dict():
                 return {str(self.evaluate(p.key)): self.evaluate(p.value) for p in node.items}
-            case nodes.Call(node=nodes.Getattr(node=text)):
+            case nodes.Call(node=nodes.Getattr(node=text, attr=method)):
+                if node.kwargs:
+                    raise AsrunError(f"{method} takes no named arguments.")
                 parts = [self.evaluate(text), *self.arguments(node)[0]]
             case nodes.Slice():
                 parts = [end and self.evaluate(end) for end in (node.start, node.stop, node.step)]
@@ -115,9 +130,17 @@ class Evaluator:
         if any(part is UNKNOWN for part in parts):
             return UNKNOWN
         try:
-            return _apply(node, parts)
-        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            return _showable(_apply(node, parts))
+        except (ArithmeticError, LookupError, TypeError, ValueError, TemplateError) as error:
             raise AsrunError(f"cannot work this out from {brief(parts)}: {error}.") from None
+
+
+def _showable(value: Any) -> Any:
+    if isinstance(value, int) and value.bit_length() > MOST_BITS:
+        raise AsrunError(f"a number here has more than {MOST_BITS} bits.")
+    if isinstance(value, str) and re.search(r"[\ud800-\udfff]", value):
+        raise AsrunError(f"{brief(value)} holds half a character. Type the character itself.")
+    return value
 
 
 def _apply(node: nodes.Node, parts: list[Any]) -> Any:
@@ -155,13 +178,23 @@ def _apply(node: nodes.Node, parts: list[Any]) -> Any:
 def _filter(node: nodes.Filter, parts: list[Any]) -> Any:
     if node.name not in _FILTERS:
         raise unknown("filter", node.name, _FILTERS)
+    known = _FILTER_ARGUMENTS.get(node.name, ())
+    keys = [*known[: len(node.args)], *(str(keyword.key) for keyword in node.kwargs)]
+    if (
+        len(node.args) > len(known)
+        or not set(keys) <= set(known)
+        or node.dyn_args
+        or node.dyn_kwargs
+    ):
+        raise AsrunError(f"the filter {node.name} takes {' and '.join(known) or 'no arguments'}.")
+    named = dict(zip(keys, parts[1:], strict=True))
+    if abs(named.get("precision", 0)) > 300:
+        raise ValueError("no number has that many digits")
     if node.name in ("int", "float"):  # Jinja's turn what they cannot read into 0
         return (int if node.name == "int" else float)(parts[0])
-    if parts[0] in ("", []) and node.name in ("first", "last", "max", "min"):
+    if parts[0] in ("", [], {}) and node.name in ("first", "last", "max", "min"):
         raise ValueError("it is empty")
-    count = 1 + len(node.args)
-    named = dict(zip((str(keyword.key) for keyword in node.kwargs), parts[count:], strict=True))
-    return _JINJA.call_filter(node.name, parts[0], parts[1:count], named)
+    return _JINJA.call_filter(node.name, parts[0], (), named)
 
 
 def _compare(how: str, left: Any, right: Any) -> bool:
