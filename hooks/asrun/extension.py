@@ -7,7 +7,6 @@ in the finished HTML. By then it is plain what is code or math, and nothing is p
 import html
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -18,12 +17,11 @@ from markdown.treeprocessors import Treeprocessor
 
 from asrun.errors import AsrunError
 from asrun.page import scan
-from asrun.page.evidence import Evidence
-from asrun.page.render import ASSETS, Page
-from asrun.site import Site
+from asrun.page.alone import inline_assets, open_page
+from asrun.page.render import Page
 
 # Letters and digits alone, so that a highlighter keeps it in one piece.
-_TOKEN = r"asrunqx(\d+)xq"
+_TOKEN = r"asrunqx([0-9]{1,9})xq"
 _PIECE = re.compile(
     r'(?P<diagram><(?P<d>pre|div|code)\b[^<>]*class="[^"]*\bmermaid\b[^>]*>.*?</(?P=d)>)'
     r"|(?P<literal><(?P<l>code|script|style|textarea)\b.*?</(?P=l)>|<pre\b[^<>]*>(?!<code).*?</pre>"
@@ -40,9 +38,9 @@ class AsrunExtension(Extension):
 
     def __init__(self, **options: Any) -> None:
         self.config = {
-            "root": [".", "The folder that holds the site's configuration"],
+            "root": ["", "The folder of the site's configuration; by default the site's, or here"],
             "dir": ["experiments", "The folder of manifests, relative to root"],
-            "language": ["en", "The language of the labels"],
+            "language": ["", "The language of the labels; by default the theme's, or English"],
         }
         self.page: Page | None = None
         super().__init__(**options)
@@ -65,12 +63,7 @@ class _Conversion:
 
     def start(self, text: str) -> str:
         self.finished = False
-        if self.extension.page:
-            self.page = self.extension.page
-        else:
-            options = self.extension.getConfigs()
-            evidence = Evidence(Site(Path(options["root"]), options["dir"]))
-            self.page = Page(evidence, options["language"], "page", text)
+        self.page = self.extension.page or open_page(self.md, self.extension.getConfigs(), text)
         self.page.link = self._link
         self.directives = []
         return scan.replace(text, self._token)
@@ -93,8 +86,7 @@ class _Conversion:
         if not self.extension.page and self.page.errors:
             raise AsrunError("\n".join(map(str, self.page.errors)))
         if not self.extension.page and self.page.views:
-            styles = (path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
-            text += f"<style>{''.join(styles)}</style>"
+            return text + self.page.footer() + inline_assets()
         return text + self.page.footer()
 
     def _each(self, text: str, new: Callable[[str], str]) -> str:
