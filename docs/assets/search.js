@@ -6,7 +6,9 @@ const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
 let setup, engine, texts;
 let queue = Promise.resolve();
 
-const words = (text) => text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu) ?? [];
+const TERM = /\p{sc=Han}+|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu;
+// A Chinese character counts as a word, so that it does not matter where a phrase was cut.
+const words = (text) => text.toLowerCase().replace(/\p{sc=Han}/gu, " $& ").match(TERM) ?? [];
 const plain = (html) => ` ${words(html.replace(/<\/?\w+>|&\w+;/g, " ")).join(" ")} `;
 
 function ask(message) {
@@ -17,7 +19,9 @@ function ask(message) {
 async function start() {
   const name = new URL(location).searchParams.get("engine");
   engine = new Worker(`javascripts/workers/${encodeURIComponent(name)}`);
-  texts = new Map(setup.data.docs.map((doc) => [doc.location, plain(`${doc.title} ${doc.text}`)]));
+  // Each holds the next, so a match counts most in the title and least in a listing.
+  const layers = ({ title, text }) => [`${title} ${text}`, `${title} ${text.replace(/<pre>.*?<\/pre>/gs, " ")}`, title];
+  texts = new Map(setup.data.docs.map((doc) => [doc.location, layers(doc).map(plain)]));
   await ask(setup);
 }
 
@@ -31,14 +35,16 @@ async function search(text) {
   const query = words(text);
   if (!query.length) return { items: [] };
   if (!engine) await start();
-  const terms = text.match(/\p{sc=Han}+|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu);
+  const terms = text.match(TERM);
   // Every term is a prefix to the theme, and `a` or `1` begins half the index.
   const telling = terms.filter((term) => !/^(\w|\d\d)$/.test(term));
   const { data } = await ask({ type: QUERY, data: [...new Set(telling.length ? telling : terms)].join(" ") });
   const best = Math.max(...data.items.flat().map((item) => item.score));
   for (const sections of data.items) {
-    for (const item of sections)
-      if (item.score) item.score = item.score / best + 4 * likeness(query, texts.get(item.location));
+    for (const item of sections.filter(({ score }) => score)) {
+      const [all, prose, title] = texts.get(item.location).map((text) => likeness(query, text));
+      item.score = item.score / best + (3 * all + prose + title) * (item.boost ?? 1);
+    }
     sections.sort((a, b) => b.score - a.score);
   }
   data.items.sort(([a], [b]) => b.score - a.score);

@@ -18,14 +18,22 @@ addEventListener("DOMContentLoaded", () => {
     const displayMode = formula.tagName === "DIV";
     katex.render(formula.textContent.trim().slice(2, -2), formula, { displayMode, throwOnError: false });
   }
-  // What scrolls sideways must be within the keyboard's reach.
-  const reachable = new ResizeObserver((entries) => {
-    for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-  });
-  document.querySelectorAll("div.arithmatex, .md-typeset table:not([class])").forEach((box) => {
-    setTimeout(() => reachable.observe(box.closest(".md-typeset__scrollwrap") ?? box));
-  });
+  setTimeout(keepReachable); // once the theme has wrapped the tables
 });
+
+// What scrolls sideways must be within the keyboard's reach. The theme sees to that only for
+// code, and undoes it on a touch screen.
+function keepReachable() {
+  const reach = (changes) => {
+    for (const { target } of changes)
+      if (!target.hasAttribute("tabindex") && target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  };
+  const [resized, changed] = [new ResizeObserver(reach), new MutationObserver(reach)];
+  for (const box of document.querySelectorAll("pre > code, div.arithmatex, .md-typeset__scrollwrap")) {
+    resized.observe(box);
+    changed.observe(box, { attributeFilter: ["tabindex"] });
+  }
+}
 
 // The language switch keeps the place. Where a heading's id is translated, its number serves.
 {

@@ -21,7 +21,7 @@ from series import furniture
 from series.article import PATHS, read_article
 from series.contents import Contents
 from series.devices import coverage
-from series.failures import failures, shown
+from series.failures import Anchors, anchors, failures
 from series.render import render, words
 from series.search import split_index
 
@@ -30,7 +30,7 @@ _MARKER = re.compile(r"<!-- series: (\S+) ?(\S*) -->")
 
 class SeriesPlugin:
     def __init__(self) -> None:
-        self._blocks: dict[str, dict[str, dict[str, str]]] = {}  # by language, then by page
+        self._anchors: dict[str, dict[str, Anchors]] = {}  # by language, then by page
 
     @event_priority(-110)  # after i18n has chosen this language's files
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
@@ -50,7 +50,7 @@ class SeriesPlugin:
         article = self.contents.articles.get(page.file.src_uri.partition(".")[0])
         if not article:  # a draft
             return html
-        self._blocks.setdefault(self.language, {})[article.name] = shown(html)
+        self._anchors.setdefault(self.language, {})[article.name] = anchors(html)
         html = furniture.translate_callouts(html, words(self.language)["callouts"])
         with _reported():
             if article.meta.date:
@@ -88,8 +88,7 @@ class SeriesPlugin:
             case "devices" | "experiments":
                 return self._render(name, page, devices=coverage(self.evidence))
             case "failures":
-                blocks = self._blocks[self.language]
-                found = failures(self.evidence, self.contents, blocks)
+                found = failures(self.evidence, self.contents, self._anchors[self.language])
                 return self._render(name, page, failures=found, outcome=argument)
         names = ["paths", "tags", "devices", "experiments", "failures"]
         raise unknown("listing", name, names, page.file.src_uri)

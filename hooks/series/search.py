@@ -14,6 +14,8 @@ def split_index(site: Path, languages: Sequence[str]) -> None:
     index = json.loads(read_text(site / _INDEX))
     entries: dict[str, list[object]] = {folder: [] for folder in ("", *languages)}
     for entry in index["docs"]:
+        if "manual/" in entry["location"]:  # its examples repeat the pages that readers want
+            entry["boost"] = 0.5
         folder, _, rest = entry["location"].partition("/")
         if folder in languages:
             entries[folder].append(entry | {"location": rest})
