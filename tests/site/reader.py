@@ -1,0 +1,124 @@
+"""Building the series, and a reader whose browser is watched."""
+
+import functools
+import gzip
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
+
+from project import REPO, Ran
+
+REPOSITORY = "https://github.com/example/series"
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+LANGUAGES = {"en": "", "zh": "zh/"}
+NAMES = sorted(
+    {path.relative_to(REPO / "docs").as_posix().split(".")[0] for path in REPO.glob("docs/**/*.md")}
+)
+PAGES = [folder + f"{n}/".removesuffix("index/") for n in NAMES for folder in LANGUAGES.values()]
+
+_MKDOCS = """
+import sys
+from mkdocs.__main__ import cli
+
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("network:", arguments)
+        raise OSError("the build must not use the network")
+
+sys.addaudithook(watch)
+cli()
+"""
+# The theme closes a diagram's shadow root, which would hide it from these tests.
+_OPEN_SHADOWS = """{
+  const attach = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function () { return attach.call(this, { mode: "open" }); };
+}"""
+# The rule `region` is slow, and its findings are only ever moderate.
+_AXE = """async () => {
+  const options = { resultTypes: ["violations"], rules: { region: { enabled: false } } };
+  const { violations } = await axe.run({ ...options, preload: false });
+  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html}`));
+}"""
+
+
+def build(folder, settings="", **env):
+    """`settings` overrule those of mkdocs.yml."""
+    inherited = {name: value for name, value in os.environ.items() if name != "REPO_URL"}
+    command = [sys.executable, "-c", _MKDOCS, "build", "--strict", "--site-dir", folder]
+    done = subprocess.run(
+        [*command, "--config-file", "-"] if settings else command,
+        input=f"INHERIT: mkdocs.yml\n{settings}",
+        cwd=REPO,
+        env=inherited | {"CI": "true", "NO_MKDOCS_2_WARNING": "1", **env},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    return Ran(done.returncode, done.stdout + done.stderr)
+
+
+@functools.cache
+def parse(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+@functools.cache
+def ids(path):
+    return {element["id"] for element in parse(path).find_all(id=True)}
+
+
+@functools.cache
+def gzipped(path):
+    return len(gzip.compress(path.read_bytes(), 6))
+
+
+@dataclass
+class Published:
+    folder: Path
+    url: str
+    log: str
+
+    def file(self, url):
+        path = self.folder / unquote(urlsplit(url.removeprefix(self.url)).path)
+        return path / "index.html" if path.is_dir() else path
+
+    def html(self, path):
+        return parse(self.file(path))
+
+
+class Reader:
+    def __init__(self, context, site):
+        self.site, self.requests, self.faults = site, [], []
+        context.add_init_script(_OPEN_SHADOWS)
+        context.route(lambda url: not url.startswith(site.url), lambda route: route.abort())
+        context.on("request", lambda request: self.requests.append(request.url))
+        context.on("requestfailed", lambda request: self.faults.append(f"failed: {request.url}"))
+        context.on("response", lambda got: got.status < 400 or self.faults.append(got.url))
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("console", lambda said: said.type != "error" or self.faults.append(said.text))
+        self.page = context.new_page()
+        self.page.set_default_timeout(60_000)
+
+    def open(self, path):
+        self.page.goto(self.site.url + path)
+        return self
+
+    def drawn(self):
+        self.page.wait_for_function("!document.querySelector('.series-diagram pre')")
+        return self
+
+    def sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth - innerWidth") > 0
+
+    def barriers(self):
+        """What axe-core finds serious or critical."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.add_script_tag(path=REPO / "node_modules/axe-core/axe.min.js")
+        self.page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+        return self.page.evaluate(_AXE)
