@@ -1,6 +1,7 @@
 """A throwaway site, driven through the real commands."""
 
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -101,6 +102,8 @@ class Project:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
+            # A background job ignores Ctrl-C, and its children would too.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def run(self, *command, **options):

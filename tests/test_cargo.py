@@ -111,7 +111,8 @@ def test_rust_src_does_not_change_an_error(project, tmp_path):
     assert "/rustc/library/core/src/option.rs" in project.output("e/rs/cpu.debug")
     # The same toolchain with rust-src, or without it: whichever this machine's is not.
     real = Path(project.run("rustc", "--print", "sysroot").output.strip())
-    twin = tmp_path / "rustup/toolchains" / real.name
+    name = project.run("rustup", "show", "active-toolchain").output.split()[0]
+    twin = tmp_path / "rustup/toolchains" / name
     twin.mkdir(parents=True)
     for part in ("bin", "lib"):
         shutil.copytree(
@@ -125,7 +126,7 @@ def test_rust_src_does_not_change_an_error(project, tmp_path):
             project.write({twin / "lib/rustlib/src/rust/library" / crate: ""})
     home = {"RUSTUP_HOME": str(tmp_path / "rustup")}
     plain = [project.run("rustc", "crate/src/main.rs", **env).output for env in ({}, home)]
-    assert plain[0] != plain[1]
+    assert plain[0] != plain[1] and all("E0061" in output for output in plain)
     project.asrun("check", **home).expect(0)
 
 
@@ -181,7 +182,7 @@ def test_what_makes_a_binary_stale(project, expect):
             "crate/src/text.txt": "text\n",
             "crate/src/bin/other.rs": "fn main() {}\n",
             "helper/Cargo.toml": '[package]\nname = "helper"\nversion = "0.1.0"\nedition = "2021"\n',
-            "helper/src/lib.rs": "\n",
+            "helper/src/lib.rs": "//\n",
         }
     )
     project.crate(

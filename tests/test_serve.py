@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from project import BILINGUAL
 
-LONG = 120_000
+LONG = 45_000
 
 
 def until(condition):
