@@ -147,7 +147,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         for translations in self._pages.values():
             for message in differences(list(translations.values())):
                 log.warning(message)
-        for path in self.evidence.site.orphans():
+        for path in () if self._session else self.evidence.site.orphans():
             log.info(f"{shown(path)} belongs to no cell. `asrun record --prune` removes it.")
 
     def _page(self, config: MkDocsConfig, path: str | None, name: str = "", text: str = "") -> Page:

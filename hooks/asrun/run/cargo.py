@@ -55,6 +55,7 @@ class Cargo:
     pass_env: Collection[str] = ()
     on_progress: Callable[[str], None] = lambda _: None
     target: TargetFolder = field(init=False)
+    _unfinished: bytes = b""  # cargo writes a line in pieces
 
     def __post_init__(self) -> None:
         self.target = TargetFolder(self.crate.workspace[0], self.toolchain)
@@ -72,7 +73,8 @@ class Cargo:
         return self.processes.run(command, self.crate.folder, env, bounds, self._listen)
 
     def _listen(self, chunk: bytes) -> None:
-        for step in re.findall(rb"(?m)^ +((?:Compiling|Downloaded) \S+ \S+|Blocking)", chunk):
+        lines, _, self._unfinished = (self._unfinished + chunk).rpartition(b"\n")
+        for step in re.findall(rb"(?m)^ +((?:Compiling|Downloaded) \S+ \S+|Blocking .*)", lines):
             self.on_progress(step.decode(errors="replace"))
 
     def build(
