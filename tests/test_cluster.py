@@ -97,7 +97,7 @@ def test_a_missing_device_is_reported_while_others_run_and_ctrl_c_reaches_them(s
 
 def test_faults_name_the_worker_and_write_nothing(site, cluster):
     project = site(["gpu", "tpu"], 'cases.a = { expect = "error" }\ncases.b.inputs = ["*.bin"]')
-    project.write({".gitignore": "*.bin\n", "experiments/weights.bin": "1"})
+    project.write({".gitignore": "w*", "experiments/weights.bin": "1", "experiments/a.bin": "1"})
     project.asrun("record", "--scheduler", cluster.address, "--require", "tpu").expect(
         2,
         "on worker one: experiments/e.toml:5: e/py/a (gpu): expected error, found ok",
@@ -140,6 +140,29 @@ def test_killing_a_worker_loses_nothing(site, cluster):
             client.kill()
     assert client.returncode == 2 and "went away, and no other can" in output, output
     assert project.records() == records
+
+
+def test_a_missing_tool_is_sought_on_every_worker(site, cluster):
+    project = site(["cpu"]).write({".python-version": "3.99"})
+    lacks = [f"on worker {name}: .python-version pins python==3.99" for name in ("one", "two")]
+    project.asrun("record", "--scheduler", cluster.address).expect(2, *lacks)
+
+
+def test_a_scheduler_without_workers_and_one_that_dies(site, tmp_path):
+    project = site(["gpu"])
+    with DaskCluster(tmp_path / "cluster") as own:
+        project.asrun("check", "--scheduler", own.address).expect(2, "has no workers")
+        own.add(only="gpu")
+        (own.folder / "only/hold").touch()
+        with start(project, own) as client:
+            try:
+                wait_for(lambda: ran(own, "only"))
+                own.processes["scheduler"].kill()
+                output = client.communicate(timeout=300)[0]
+            finally:
+                client.kill()
+    assert client.returncode == 2
+    assert output == "error: the scheduler went away. What had finished by then is kept.\n"
 
 
 def test_another_asrun_is_refused(site, cluster, tmp_path):

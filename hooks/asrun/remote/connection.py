@@ -38,7 +38,7 @@ class Cluster:
         import distributed
 
         # What goes wrong is said once, in asrun's words.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        logging.disable(logging.ERROR)
         warnings.filterwarnings("ignore", module="distributed")
         dask: Any = distributed  # it is only partly typed
         files = {"tls_ca_file": self.ca, "tls_client_cert": self.cert, "tls_client_key": self.key}
