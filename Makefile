@@ -24,7 +24,7 @@ check: $(VENV)/.experiments rust
 	$(BIN)/asrun check $(ARGS)
 
 test: $(VENV)/.dev $(VENDOR) rust
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.dev rust
 	$(BIN)/ruff check .
@@ -34,6 +34,11 @@ lint: $(VENV)/.dev rust
 	cd crates && CARGO_TARGET_DIR="$${CARGO_TARGET_DIR:-$$("$(abspath $(BIN))/python" -c \
 		'import platformdirs; print(platformdirs.user_cache_path("asrun") / "target")')}" \
 		cargo clippy --locked --quiet -- -D warnings
+
+# The peers get an environment of their own. The parts: make bench ARGS="build serve check status"
+bench:
+	$(MAKE) --no-print-directory VENV=.venv-bench .venv-bench/.bench rust
+	.venv-bench/bin/python -m bench $(ARGS)
 
 # uv, since it is quick and installs the groups of pyproject.toml.
 $(BIN)/uv:
@@ -53,6 +58,10 @@ $(VENV)/.experiments: $(VENV)/.site
 
 $(VENV)/.dev: $(VENV)/.experiments
 	$(install) --group site --group experiments --group dev
+	@touch $@
+
+$(VENV)/.bench: $(VENV)/.experiments
+	$(install) --group site --group experiments --group bench
 	@touch $@
 
 $(VENDOR): package-lock.json

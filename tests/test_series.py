@@ -1,0 +1,64 @@
+"""The series' own prose follows its programs. Each test works on a copy of the checkout."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from project import REPO, Project
+
+pytestmark = pytest.mark.xdist_group("series")
+
+
+@pytest.fixture
+def series(tmp_path):
+    """The pages of one experiment, on a plain theme, with the user's target folder."""
+
+    def copy(name):
+        project = Project(tmp_path / "我的 书")
+        shutil.copytree(
+            REPO / "crates", project.root / "crates", ignore=shutil.ignore_patterns("target")
+        )
+        shutil.copytree(
+            REPO / f"experiments/records/{name}", project.root / f"experiments/records/{name}"
+        )
+        files = [f"experiments/{name}.toml", "experiments/asrun.toml", "pyproject.toml"]
+        files += ["rust-toolchain.toml", ".python-version"]
+        files += [path.relative_to(REPO) for path in REPO.glob("experiments/*.py")]
+        project.write({file: (REPO / file).read_bytes() for file in files})
+        for language in ("en", "zh"):
+            text = (REPO / f"docs/{name}.{language}.md").read_text("utf-8")
+            unlinked = re.sub(r"\]\(\w+\.md[^)]*\)", "](index.md)", text)
+            project.write({f"docs/{language}.md": unlinked.encode()})
+        return project
+
+    return copy
+
+
+def test_p05_follows_its_programs(series):
+    project = series("p05")
+    project.edit("experiments/p05.py", "300", "310")
+    project.build().expect(1, "this claim is false")
+    project.edit("crates/pita-t/src/bin/p05_intsum.rs", "300", "310")
+    project.build().expect(0)
+    for language in ("en", "zh"):
+        page = project.page(f"{language}/index.html")
+        assert re.findall(r"\d+", page.h1.text) == ["300", "44"]
+        assert not re.search(r"\b(290|34|145)\b", page.text, re.ASCII)
+
+
+def test_no_record_holds_a_trace_of_a_machine():
+    traces = re.compile(r"/home/|/root/|/Users/|/tmp/|registry/src|thread '[^']*' \(\d+\)|\x1b")
+    records = list(REPO.glob("experiments/records/**/*.txt"))
+    assert records
+    assert [path for path in records if traces.search(path.read_text("utf-8"))] == []
+
+
+def test_the_site_builds_with_neither_torch_nor_rust(tmp_path):
+    project = Project(tmp_path)
+    project.write({"bare/torch.py": "raise SystemExit('torch was imported')"})
+    build = (sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path / "site")
+    ran = project.run(*build, cwd=REPO, PATH="", PYTHONPATH=str(tmp_path / "bare")).expect(0)
+    assert "asrun:" not in ran.output
+    assert "attempt to add with overflow" in project.page("zh/p05/index.html").text
