@@ -36,8 +36,8 @@ async function search(text) {
   if (!query.length) return { items: [] };
   if (!engine) await start();
   const terms = text.match(TERM);
-  // Every term is a prefix to the theme, and `a` or `1` begins half the index.
-  const telling = terms.filter((term) => !/^(\w|\d\d)$/.test(term));
+  // Every term is a prefix to the theme, and `to` or `1` begins half the index.
+  const telling = terms.filter((term) => !/^([a-z]{1,2}|\d{1,2})$/i.test(term));
   const { data } = await ask({ type: QUERY, data: [...new Set(telling.length ? telling : terms)].join(" ") });
   const best = Math.max(...data.items.flat().map((item) => item.score));
   for (const sections of data.items) {

@@ -69,7 +69,9 @@ def _roles(lines: list[str], outcome: Outcome) -> Iterator[str]:
         panicking = bool(_PANIC.search(line)) or (panicking and not _AFTER_PANIC.match(line))
         if outcome == "ok" or not line:
             yield ""
-        elif panicking or _ERROR.match(line) or _POINTER.match(line):
+        elif _POINTER.match(line):
+            yield "alarm asrun-carets"
+        elif panicking or _ERROR.match(line):
             yield "alarm"
         else:
             yield "aside" if _AFTER_PANIC.match(line) else ""
