@@ -3,6 +3,7 @@
 import functools
 import gzip
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -40,8 +41,9 @@ _OPEN_SHADOWS = """{
   Element.prototype.attachShadow = function () { return attach.call(this, { mode: "open" }); };
 }"""
 # The rule `region` is slow, and its findings are only ever moderate.
-_AXE = """async () => {
+_AXE = """async (only) => {
   const options = { resultTypes: ["violations"], rules: { region: { enabled: false } } };
+  if (only.length) options.runOnly = only;
   const { violations } = await axe.run({ ...options, preload: false });
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html}`));
@@ -96,7 +98,7 @@ class Reader:
     def __init__(self, context, site):
         self.site, self.requests, self.faults = site, [], []
         context.add_init_script(_OPEN_SHADOWS)
-        context.route(lambda url: not url.startswith(site.url), lambda route: route.abort())
+        context.route(re.compile(f"^(?!{re.escape(site.url)})"), lambda route: route.abort())
         context.on("request", lambda request: self.requests.append(request.url))
         context.on("requestfailed", lambda request: self.faults.append(f"failed: {request.url}"))
         context.on("response", lambda got: got.status < 400 or self.faults.append(got.url))
@@ -106,6 +108,7 @@ class Reader:
         self.page.set_default_timeout(60_000)
 
     def open(self, path):
+        self.requests, self.faults = [], []
         self.page.goto(self.site.url + path)
         return self
 
@@ -116,9 +119,9 @@ class Reader:
     def sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth - innerWidth") > 0
 
-    def barriers(self):
-        """What axe-core finds serious or critical."""
+    def barriers(self, *only):
+        """What axe-core finds serious or critical, by all its rules or by some."""
         if not self.page.evaluate("'axe' in window"):
             self.page.add_script_tag(path=REPO / "node_modules/axe-core/axe.min.js")
         self.page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
-        return self.page.evaluate(_AXE)
+        return self.page.evaluate(_AXE, list(only))

@@ -5,18 +5,31 @@ from urllib.parse import unquote, urldefrag, urljoin
 import pytest
 
 from project import REPO
-from reader import DESKTOP, LANGUAGES, NAMES, PAGES, PHONE, gzipped, ids
+from reader import DESKTOP, LANGUAGES, NAMES, PAGES, PHONE, Reader, gzipped, ids
 
 pytestmark = pytest.mark.xdist_group("site")
 BUDGET = 150_000
+# The other rules judge the markup, which is the same in light and dark.
+BY_APPEARANCE = ("color-contrast", "link-in-text-block", "scrollable-region-focusable")
 every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: f"/{path}")
 
 
+@pytest.fixture(scope="module")
+def reader(browser, site):
+    """One tab for all pages: a new one costs more than most of them."""
+    with browser.new_context(has_touch=True, color_scheme="light") as context:
+        # The theme remembers the colours.
+        context.add_init_script("if (location.host) localStorage.clear()")
+        yield Reader(context, site)
+
+
 @every_page
-def test_in_a_browser(read, site, path):
+def test_in_a_browser(reader, site, path):
     """One visit serves all these checks, since loading is most of their time."""
-    reader = read(path, viewport=PHONE, has_touch=True, color_scheme="light").drawn()
     page, html = reader.page, site.html(path)
+    page.set_viewport_size(PHONE)
+    reader.open(path).drawn()
+    assert page.locator("body[data-md-color-scheme=default]").count()
 
     diagrams, formulas = len(html.select(".mermaid")), len(html.select(".arithmatex"))
     assert page.locator(".series-diagram svg[aria-roledescription]").count() == diagrams
@@ -31,9 +44,9 @@ def test_in_a_browser(read, site, path):
     assert reader.barriers() == []
 
     page.set_viewport_size(DESKTOP)
-    page.click(".md-header [for=__palette_1]")
-    page.wait_for_selector("body[data-md-color-scheme=slate]")
-    assert reader.barriers() == []
+    page.dispatch_event(".md-header [for=__palette_1]", "click")
+    page.wait_for_selector("body[data-md-color-scheme=slate]", state="attached")
+    assert reader.barriers(*BY_APPEARANCE) == []
 
     assert reader.faults == []
     assert [url for url in reader.requests if not url.startswith(site.url)] == []
