@@ -64,7 +64,10 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         if self._session:
             self._session.close()
 
+    @event_priority(50)  # before the search plugin compiles the theme's translations
     def on_config(self, config: MkDocsConfig) -> None:
+        if self._session:
+            self._session.templates.lend_to(config.theme)
         extensions: list[Any] = config.markdown_extensions
         if self._extension not in extensions:
             extensions.append(self._extension)

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -69,6 +69,7 @@ def evaluate(evidence: Evidence, directive: str) -> View:
     return value.Value(statuses, result, None if result is UNKNOWN else str(result))
 
 
+@lru_cache(maxsize=20_000)
 def identity(directive: str) -> str:
     """What a directive shows or claims, whatever its spacing, quotes and prose."""
 

@@ -6,15 +6,14 @@ answered from the last build for each page whose inputs are the same.
 """
 
 import logging
+import pickle
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import jinja2
-from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
@@ -43,7 +42,7 @@ def is_safe(config: MkDocsConfig) -> bool:
 @dataclass(frozen=True)
 class _Rendered:
     key: object
-    attributes: dict[str, Any]
+    attributes: bytes  # pickled, since plugins change a table of contents in place
     links: dict[str, dict[str, str]]
     own: Page
     evidence: object
@@ -79,7 +78,7 @@ class Reuse:
         def render_or_reuse(config: MkDocsConfig, files: Files) -> None:
             key, last = (page.markdown, own.source), self._rendered.pop(page.file.src_uri, None)
             if last and last.key == key and last.evidence == own.evidence.version(_cells(last.own)):
-                vars(page).update(last.attributes, toc=deepcopy(last.attributes["toc"]))
+                vars(page).update(pickle.loads(last.attributes))
                 page.links_to_anchors = {files.src_uris[uri]: v for uri, v in last.links.items()}
                 vars(own).update(vars(last.own), evidence=own.evidence)
                 self._rendered[page.file.src_uri] = last
@@ -93,7 +92,7 @@ class Reuse:
                 logging.getLogger("mkdocs").removeHandler(warnings)
             # A fault is reported at each build, and a snippet comes from another file.
             if not (own.errors or warnings.get_counts() or "-8<-" in (page.markdown or "")):
-                attributes = {name: deepcopy(getattr(page, name)) for name in _RENDERED}
+                attributes = pickle.dumps({name: getattr(page, name) for name in _RENDERED})
                 links = {file.src_uri: v for file, v in (page.links_to_anchors or {}).items()}
                 version = own.evidence.version(_cells(own))
                 self._rendered[page.file.src_uri] = _Rendered(key, attributes, links, own, version)
@@ -117,7 +116,6 @@ class Reuse:
                 )
 
         env.template_class = Template
-        env.bytecode_cache = _COMPILED
         if env.cache is not None:
             env.cache.clear()
         handlers = config.plugins.events["post_page"]
@@ -171,20 +169,3 @@ def _outline(items: Iterable[StructureItem]) -> Iterator[object]:
     for item in items:
         yield item.title, getattr(item, "url", None)
         yield list(_outline(getattr(item, "children", None) or ()))
-
-
-class _Compiled(BytecodeCache):
-    """MkDocs makes a new Jinja environment for each build. Jinja checks the source's hash."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if bucket.key in self._code:
-            bucket.bytecode_from_string(self._code[bucket.key])
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _Compiled()

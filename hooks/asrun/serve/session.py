@@ -11,6 +11,7 @@ from asrun.page.evidence import Evidence
 from asrun.serve.live import PATIENCE, Live
 from asrun.serve.reuse import Reuse, is_safe
 from asrun.serve.server import Server, reloads, with_progress
+from asrun.serve.theme import Templates
 from asrun.site import Site
 
 Folders = tuple[Path, str, str]
@@ -24,6 +25,7 @@ class Session:
         self._live: Live | None = None
         self._server: Server | None = None
         self._reuse: dict[str, Reuse] | None = None
+        self.templates = Templates()
         self._patience = PATIENCE if reloads() else None
 
     def begin(self, folders: Folders, config: MkDocsConfig, incremental: bool | None) -> Evidence:
