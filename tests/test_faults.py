@@ -149,6 +149,13 @@ def test_a_file_whose_name_a_record_cannot_hold_is_refused(project):
     assert not project.records()
 
 
+@pytest.mark.parametrize(
+    ("line", "name"), [("timeout =\u00a09", "NO-BREAK SPACE"), ("timeout ＝ 9", "FULLWIDTH EQUALS")]
+)
+def test_a_character_that_only_looks_right_is_named(project, line, name):
+    project.script("", line).asrun("status").expect(2, "experiments/e.toml:3", name)
+
+
 # Forks `asrun record` for each line of input, which saves starting Python a hundred times.
 RECORDER = """
 import os, sys

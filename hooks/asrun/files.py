@@ -8,6 +8,7 @@ import re
 import shutil
 import time
 import tomllib
+import unicodedata
 import uuid
 from contextlib import suppress
 from functools import lru_cache
@@ -41,12 +42,18 @@ def read_text(path: Path, newline: str | None = None) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        place = f"{shown(path)}:{line[1]}" if line else shown(path)
-        raise AsrunError(f"not valid TOML: {error}", place) from None
+        cause, place = f"not valid TOML: {error}", shown(path)
+        if at := re.search(r"at line (\d+), column (\d+)", cause):
+            place += f":{at[1]}"
+            # A no-break space or a full-width sign looks like the right one.
+            char = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+            if not char.isascii():
+                cause += f". There stands U+{ord(char):04X} {unicodedata.name(char, '')}."
+        raise AsrunError(cause, place) from None
     except (RecursionError, ValueError):
         raise AsrunError("a value is too long, or nested too deeply.", shown(path)) from None
 
