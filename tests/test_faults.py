@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import psutil
@@ -27,6 +28,12 @@ sys.exit(code)
 LIMITED = """
 import os, resource, sys
 resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+# The tests themselves may run under nohup.
+HEEDING = """
+import os, signal, sys
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 os.execv(sys.argv[1], sys.argv[1:])
 """
 forked_or_not = pytest.mark.parametrize("first", ["import markupsafe", "pass"], ids=["fork", "new"])
@@ -73,6 +80,19 @@ def test_a_program_past_its_time_is_ended_with_its_children(project, first):
     assert not project.records()
 
 
+def test_closing_the_terminal_ends_the_programs(project):
+    project.script("import os, time\nopen('pid', 'w').write(str(os.getpid()))\ntime.sleep(900)")
+    with project.start(sys.executable, "-c", HEEDING, *ASRUN, "record") as asrun:
+        while not (project.root / "experiments/pid").exists() or not project.read(
+            "experiments/pid"
+        ):
+            assert asrun.poll() is None
+            time.sleep(0.05)
+        asrun.send_signal(signal.SIGHUP)
+        assert "Interrupted" in asrun.communicate()[0]
+    assert ends(int(project.read("experiments/pid")))
+
+
 def test_a_binary_and_its_build_have_limits_too(project):
     project.crate('fn main() { loop { println!("again"); } }')
     project.asrun("record").expect(1, "e/rs (cpu debug): it printed more than")
@@ -106,6 +126,7 @@ DAMAGE = {
     ),
     "both sides kept": (lambda p: p.edit(RECORD, "exit: 0\n", "exit: 0\nexit: 1\n"), "'exit: 1'"),
     "last line lost": (lambda p: p.edit(RECORD, "two\n", ""), "cut short"),
+    "cut in a line": (lambda p: p.edit(RECORD, "two\n", "tw"), "cut short"),
     "empty": (lambda p: p.write({RECORD: ""}), "damaged"),
     "half a character": (lambda p: p.write({RECORD: p.read(RECORD).encode() + b"\xe6"}), "UTF-8"),
 }

@@ -118,7 +118,9 @@ def _parse(text: str) -> Record:
         return int(fields[key])
 
     surplus = output.count("\n") - number("lines")
-    if surplus < 0 or output[-1:] not in ("", "\n"):
+    if output[-1:] not in ("", "\n"):
+        raise ValueError("it is cut short, or an editor has removed its last line end")
+    if surplus < 0:
         raise ValueError("it is cut short")
     # A program may print markers itself; a merge adds lines. Other additions show as drift.
     if surplus and _CONFLICT.search(output):

@@ -25,6 +25,9 @@ class _Asrun(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become exit codes."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Programs have sessions of their own, and would outlive a closed terminal.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
         for stream in (sys.stdout, sys.stderr):  # any record can be printed on any terminal
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")
