@@ -6,9 +6,10 @@ from reader import LANGUAGES
 
 pytestmark = pytest.mark.xdist_group("site")
 
+# Each with the pages that answer it.
 QUERIES = {
     "en": {
-        "sum_all": "p05",
+        "sum_all": "p05 reductions",
         "E0277": "p07",
         "panicked at src/cpu/kernels.rs:44:13: attempt to add with overflow": "p05",
         "narrow invalid args start + len > dim_len: [1, 77], dim: 1, start: 0, len:128": "p07",
@@ -18,9 +19,10 @@ QUERIES = {
         "half precision": "p06",
         "max_pool2d gradient": "p12",
         "vf.neg": "ascend",
+        "no method named `cumprod` found": "errors",
     },
     "zh": {
-        "sum_all": "p05",
+        "sum_all": "p05 reductions",
         "error[E0277]: the trait bound `Tensor: IndexOp<(RangeFull, isize)>`": "p07",
         "cannot seed the CPU rng with set_seed": "p04",
         "掩码求和": "p05",
@@ -48,7 +50,7 @@ def test_the_first_result_is_the_right_page(read, site, language):
         urls = links.evaluate_all("links => links.map((link) => link.href)")
         assert {url.startswith(site.url + "zh/") for url in urls} == {language == "zh"}
         first[query] = urls[0].removeprefix(site.url + home).partition("/")[0]
-    assert first == QUERIES[language]
+    assert {q: name for q, name in first.items() if name not in QUERIES[language][q].split()} == {}
     assert reader.barriers() == [] and reader.faults == []
     page.press(".md-search__input", "Enter")
     page.wait_for_url(f"{site.url}{home}{first[query]}/**")
