@@ -8,7 +8,7 @@ from platformdirs import user_cache_path
 
 from asrun.cell import Cell
 from asrun.site import Site
-from bench.measure import REPO, Row, medians, timed
+from bench.measure import REPO, Row, timed
 
 
 def _command(site: Site, cell: Cell) -> str:
@@ -27,12 +27,15 @@ def measure(folder: Path) -> list[Row]:
     site = Site(REPO)
     target = os.environ.get("CARGO_TARGET_DIR") or user_cache_path("asrun") / "target"
     cells = [cell for cell in site.cells if cell.device == "cpu" and not cell.quote]
-    lines = [f"export CARGO_TARGET_DIR='{target}'", *(_command(site, cell) for cell in cells)]
-    (folder / "loop.sh").write_text("\n".join(lines))
-    work = {
-        "asrun": lambda: timed("asrun check --device cpu", REPO),
-        "loop": lambda: timed("bash loop.sh", folder),
-    }
-    medians(work, rounds=1)  # both have their binaries built
-    times = medians(work, rounds=1)
-    return [Row(f"Check, {len(cells)} cells", times["asrun"], "a shell loop", times["loop"], 0.6)]
+
+    def loop(some: list[Cell]) -> float:
+        lines = [f"export CARGO_TARGET_DIR='{target}'", *(_command(site, cell) for cell in some)]
+        (folder / "loop.sh").write_text("\n".join(lines))
+        return timed("bash loop.sh", folder)
+
+    # Once through the Rust programs, so that both sides have their binaries built.
+    rust = [cell for cell in cells if cell.settings.crate]
+    loop(rust)
+    timed(f"asrun check --device cpu {shlex.join({cell.address for cell in rust})}", REPO)
+    ours, theirs = timed("asrun check --device cpu", REPO), loop(cells)
+    return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.6)]
