@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 VENDOR := docs/assets/vendor
+# The digits alone: pyenv would trip over a byte order mark.
+MINOR := $(shell tr -dc '0-9.' < .python-version)
 export NO_MKDOCS_2_WARNING := 1
 
 need = command -v $(1) >/dev/null || { echo "error: $(1) is not installed. $(2)" >&2; exit 2; }
@@ -42,8 +44,8 @@ bench:
 
 # uv, since it is quick and installs the groups of pyproject.toml.
 $(BIN)/uv:
-	@$(call need,$(PYTHON),Install Python $$(cat .python-version).)
-	$(PYTHON) -m venv $(VENV)
+	@$(call need,$(PYTHON),Install Python $(MINOR).)
+	PYENV_VERSION=$${PYENV_VERSION:-$(MINOR)} $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv==0.13.15
 
 $(VENV)/.site: pyproject.toml | $(BIN)/uv
@@ -51,8 +53,8 @@ $(VENV)/.site: pyproject.toml | $(BIN)/uv
 	@touch $@
 
 $(VENV)/.experiments: $(VENV)/.site
-	@$(BIN)/python -V | grep -qF " $$(tr -dc '0-9.' < .python-version)." || { echo "error: the \
-	experiments need Python $$(cat .python-version). Remove $(VENV), then name it: make PYTHON=..." >&2; exit 2; }
+	@$(BIN)/python -V | grep -qF " $(MINOR)." || { echo "error: the \
+	experiments need Python $(MINOR). Remove $(VENV), then name it: make PYTHON=..." >&2; exit 2; }
 	$(install) --group site --group experiments
 	@touch $@
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from asrun.files import read_text, read_toml
@@ -11,6 +12,7 @@ _PIN = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*\(?==\s*([\w.*+!
 _FILES = (".python-version", "pyproject.toml", "requirements*.txt", "requirements/*.txt")
 
 
+@cache
 def canonical(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
