@@ -228,3 +228,9 @@ def test_a_python_package(project, tmp_path, installer):
     if installer == "uv":
         asrun("upgrade", "lamp-py==3.0").expect(2, "cannot install lamp-py==3.0")
     assert (tree(project.root), tree(packages)) == before
+
+
+def test_claims_on_cells_that_were_not_tried_are_left_out(rust):
+    rust.asrun("record").expect(0)
+    ended = rust.asrun("upgrade", "lamp-core@0.2.0", "--only", "e/rs/steady").expect(0)
+    assert "Claims and values" not in sections(ended.output)

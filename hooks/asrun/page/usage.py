@@ -14,6 +14,7 @@ from asrun.page import scan
 from asrun.page.expression import parse
 from asrun.site import Site
 
+_REACH = 8  # lines of a paragraph on either side: a directive with notes can have hundreds
 _RESULTLESS = ("code", "version", "provenance", "matrix")
 
 
@@ -89,8 +90,8 @@ def _reads(call: nodes.Call, cell: Cell) -> bool:
 
 def _paragraph(lines: list[str], at: int) -> str:
     first = last = at
-    while first and lines[first - 1].strip():
+    while first > max(at - _REACH, 0) and lines[first - 1].strip():
         first -= 1
-    while last + 1 < len(lines) and lines[last + 1].strip():
+    while last + 1 < min(at + _REACH, len(lines)) and lines[last + 1].strip():
         last += 1
     return lines[at] if lines[at].lstrip().startswith("|") else "\n".join(lines[first : last + 1])

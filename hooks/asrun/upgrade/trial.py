@@ -64,7 +64,13 @@ def attempt(site: Site, cells: Sequence[Cell], wanted: Wanted, jobs: int | None)
             say(f"{changes[-1].kind:<12} {result.cell.name}")
         after = statements(_reopened(copy), before)
     pairs = {use: (before[use.directive], after[use.directive]) for use in uses}
-    restated = {use: (was, now) for use, (was, now) in pairs.items() if now.differs_from(was)}
+    # A cell that was not asked about goes stale in the copy too, which tells nothing.
+    tried = {use for cell in cells for use in usage.of(cell)}
+    restated = {
+        use: (was, now)
+        for use, (was, now) in pairs.items()
+        if now.differs_from(was) and (use in tried or now.state != "unverified")
+    }
     return Trial(bumps, sorted(changes, key=lambda found: found.cell.file), usage, restated)
 
 
