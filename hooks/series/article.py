@@ -39,21 +39,29 @@ class Article:
     title: str
     short: str
     description: str
+    fault: AsrunError | None  # in the front matter; reported when the page is rendered
+
+
+def _front_matter(data: dict[str, object], place: str) -> FrontMatter:
+    try:
+        meta = msgspec.convert(data, FrontMatter)
+    except msgspec.ValidationError as error:
+        raise AsrunError(f"in the front matter: {error}.", place) from None
+    for path, steps in meta.paths.items():
+        if path not in PATHS:
+            raise unknown("reading path", path, PATHS, place)
+        for step in steps or [""]:
+            if step not in PATHS[path]:
+                raise unknown("step", step, PATHS[path], place)
+    return meta
 
 
 def read_article(file: File, evidence: Evidence) -> Article:
     body, data = get_data(file.content_string)
     try:
-        meta = msgspec.convert(data, FrontMatter)
-    except msgspec.ValidationError as error:
-        raise AsrunError(f"in the front matter: {error}.", file.src_uri) from None
-    for path, steps in meta.paths.items():
-        if path not in PATHS:
-            raise unknown("reading path", path, PATHS, file.src_uri)
-        for step in steps or [""]:
-            if step not in PATHS[path]:
-                raise unknown("step", step, PATHS[path], file.src_uri)
-
+        meta, fault = _front_matter(data, file.src_uri), None
+    except AsrunError as error:
+        meta, fault = FrontMatter(), error
     page = Page(evidence)  # its faults are dropped: the page's own rendering reports them
 
     def plain(text: str) -> str:
@@ -62,4 +70,6 @@ def read_article(file: File, evidence: Evidence) -> Article:
     name = file.src_uri.partition(".")[0]
     heading = re.search(r"(?m)^# (.+?)(?: \{#[^{}]+\})?$", body)
     title = plain(heading[1]) if heading else name
-    return Article(name, file, meta, title, plain(meta.short) or title, plain(meta.description))
+    return Article(
+        name, file, meta, title, plain(meta.short) or title, plain(meta.description), fault
+    )

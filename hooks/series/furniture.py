@@ -13,7 +13,9 @@ _WORDS_A_MINUTE = 220
 _CHARACTERS_A_MINUTE = 350  # Chinese has no spaces to count by
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _UNREAD = re.compile(
-    r'<details class="asrun-.*?</details>|<div class="asrun-evidence".*?</div>|<[^<>]*>', re.DOTALL
+    r'<details class="asrun-.*?</details>|<div class="asrun-evidence".*?</div>'
+    r'|<table class="asrun-rows">.*?</table>|<[^<>]*>',
+    re.DOTALL,
 )
 _DIAGRAM = re.compile(r'<pre\s+class="mermaid"><code>(.*?)</code></pre>', re.DOTALL)
 _CALLOUT = re.compile(r'(<p class="admonition-title">|<summary>)(\w+)(?=\s*</)')

@@ -1,8 +1,7 @@
 """The MkDocs events. Each fires once for each language."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -31,15 +30,17 @@ _MARKER = re.compile(r"<!-- series: (\S+) ?(\S*) -->")
 class SeriesPlugin:
     def __init__(self) -> None:
         self._anchors: dict[str, dict[str, Anchors]] = {}  # by language, then by page
+        self._serving = False
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._serving = command == "serve"
 
     @event_priority(-110)  # after i18n has chosen this language's files
     def on_files(self, files: Files, config: MkDocsConfig) -> None:
         self.language: str = _i18n(config).current_language
         self.evidence = _evidence(config)
-        with _reported():
-            self.contents = Contents(
-                read_article(file, self.evidence) for file in files.documentation_pages()
-            )
+        pages = files.documentation_pages()
+        self.contents = Contents(read_article(file, self.evidence) for file in pages)
         config.nav = self.contents.navigation(words(self.language))
         # Pages render in this order, and the error index leads to blocks of all the others.
         if index := self.contents.articles.get("errors"):
@@ -52,13 +53,19 @@ class SeriesPlugin:
             return html
         self._anchors.setdefault(self.language, {})[article.name] = anchors(html)
         html = furniture.translate_callouts(html, words(self.language)["callouts"])
-        with _reported():
+        try:
+            if article.fault:
+                raise article.fault
             if article.meta.date:
                 libraries = furniture.libraries(article, self.evidence)
                 values = {"libraries": libraries, "minutes": furniture.minutes(html)}
                 byline = self._render("byline", page, article=article, **values)
                 html = html.replace("</h1>", f"</h1>{byline}", 1)
             html = _MARKER.sub(lambda marker: self._generated(page, *marker.groups()), html)
+        except AsrunError as error:
+            if not self._serving:
+                raise PluginError(str(error)) from None
+            html = f'<samp class="asrun-fault" role="alert">{escape(str(error))}</samp>{html}'
         return furniture.frame_diagrams(html)
 
     def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
@@ -97,14 +104,6 @@ class SeriesPlugin:
         values |= {"contents": self.contents, "paths": PATHS, "t": Labels(self.language)}
         values["url"] = lambda article: article.file.url_relative_to(page.file)
         return render(f"{template}.html", self.language, **values)
-
-
-@contextmanager
-def _reported() -> Iterator[None]:
-    try:
-        yield
-    except AsrunError as error:
-        raise PluginError(str(error)) from None
 
 
 def _i18n(config: MkDocsConfig) -> Any:
