@@ -17,7 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 from bench import sites
 from bench.measure import REPO, Row, medians, timed, write
 
-PAGES, SCRIPTS, BLOCKS = 100, 20, 5
+PAGES, BLOCKS = 100, 5  # each page has its own script; a block is its source and its output
 _edits = itertools.count(1)
 _CANDLE = "crates/pita-t/src/bin/bench.rs"
 _RUST = """use candle_core::{Device, Result, Tensor};
@@ -64,7 +64,7 @@ def _seen(tab: Page, save: Callable[[int], str]) -> Callable[[], float]:
 def _site(folder: Path, plugin: str, block: Callable[[int], str]) -> None:
     write(folder, sites.home(plugin))
     for number, language in itertools.product(range(PAGES), sites.LANGUAGES):
-        blocks = (block((number + n) % SCRIPTS) for n in range(BLOCKS))
+        blocks = [block(number)] * BLOCKS
         write(folder, {f"docs/p{number}.{language}.md": sites.page(number, language, *blocks)})
 
 
@@ -82,7 +82,7 @@ def measure(folder: Path) -> list[Row]:
     shutil.copy(REPO / "rust-toolchain.toml", ours)
     manifest = '[candle]\ncrate = "../crates/pita-t"\nbin = "bench"\n'
     write(ours, {_CANDLE: _RUST % 0, "experiments/rust.toml": manifest})
-    for number in range(SCRIPTS):
+    for number in range(PAGES):
         write(ours, sites.experiment(number))
     for language in sites.LANGUAGES:
         _append(ours, '{{ output("rust/candle") }}', f"docs/p0.{language}.md")

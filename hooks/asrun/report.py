@@ -4,12 +4,15 @@ import difflib
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from asrun.cell import Cell
-from asrun.page.usage import Use
 from asrun.policy import Finding
 from asrun.record import Record
 from asrun.state import Status
+
+if TYPE_CHECKING:  # it brings Jinja, which `asrun status` should not wait for
+    from asrun.page.usage import Use
 
 MOST_DIFF_LINES = 200
 
@@ -60,7 +63,7 @@ def recorded(finding: Finding) -> str:
     return _without_record(finding)
 
 
-def checked(finding: Finding, uses: Sequence[Use]) -> str:
+def checked(finding: Finding, uses: Sequence["Use"]) -> str:
     """After a run that writes nothing."""
     cell = finding.cell
     match finding.verdict:
@@ -81,11 +84,11 @@ def tally(verdicts: Sequence[str]) -> str:
     return f"{len(verdicts)} {'cell' if len(verdicts) == 1 else 'cells'}: {counts or 'none'}."
 
 
-def failed(message: str, uses: Sequence[Use]) -> str:
+def failed(message: str, uses: Sequence["Use"]) -> str:
     return _with_details(message, _pages(uses))
 
 
-def _pages(uses: Sequence[Use]) -> list[str]:
+def _pages(uses: Sequence["Use"]) -> list[str]:
     lines: dict[str, set[int]] = defaultdict(set)
     for use in uses:
         lines[use.page].add(use.line)

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from asrun import schema
@@ -18,6 +18,11 @@ from asrun.schema import Config, Device
 _NOT_MANIFESTS = {"asrun.toml", "Cargo.toml", "pyproject.toml", "rust-toolchain.toml"}
 
 
+@lru_cache(maxsize=50_000)
+def _relative(path: str | Path, root: Path) -> str:
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
 class Site:
     """`root` holds `mkdocs.yml`; `dir` and `docs` are relative to it."""
 
@@ -27,6 +32,7 @@ class Site:
         self.docs = self.root / docs
         self.records = self.dir / "records"
         self._crates: dict[str, Crate] = {}
+        self._scripts: dict[str, Path] = {}
 
     @cached_property
     def top(self) -> Path:
@@ -77,12 +83,13 @@ class Site:
 
     def orphans(self) -> list[Path]:
         """Records that no cell owns."""
-        owned = {cell.file for cell in self.cells}
-        found = sorted(self.records.rglob("*.txt"))
-        return [path for path in found if path.relative_to(self.records).as_posix() not in owned]
+        owned = {os.path.join(self.records, *cell.file.split("/")) for cell in self.cells}
+        walk = os.walk(self.records)
+        found = {os.path.join(folder, name) for folder, _, names in walk for name in names}
+        return [Path(name) for name in sorted(found - owned) if name.endswith(".txt")]
 
     def relative(self, path: str | Path) -> str:
-        return os.path.relpath(path, self.root).replace(os.sep, "/")
+        return _relative(path, self.root)
 
     def crate(self, cell: Cell) -> Crate:
         name = cell.settings.crate or ""
@@ -93,9 +100,11 @@ class Site:
 
     def source(self, cell: Cell) -> Path:
         """The script, or the binary's main file."""
-        if cell.settings.script:
-            return self._existing(cell, "script", cell.settings.script)
-        return self.crate(cell).target(cell).path
+        if not (script := cell.settings.script):
+            return self.crate(cell).target(cell).path
+        if script not in self._scripts:
+            self._scripts[script] = self._existing(cell, "script", script)
+        return self._scripts[script]
 
     def _existing(self, cell: Cell, key: str, name: str) -> Path:
         path = Path(os.path.normpath(self.dir / name))

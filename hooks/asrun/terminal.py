@@ -23,14 +23,19 @@ _HEADLINES = {
 _DIFF = {"    +": "green", "    -": "red", "    @": "cyan"}
 
 
-def say(message: str) -> None:
-    """Print a report: its first word and the lines of its diff get colour."""
+def say(*messages: str) -> None:
+    if messages:
+        click.echo("\n".join(map(_coloured, messages)), file=sys.stdout)
+
+
+def _coloured(message: str) -> str:
+    """A report's first word, and the lines of its diff."""
     headline, *details = message.split("\n")
     word, space, rest = headline.partition(" ")
     if word in _HEADLINES:
         headline = click.style(word, fg=_HEADLINES[word], bold=True) + space + rest
     lines = [click.style(d, fg=_DIFF[d[:5]]) if d[:5] in _DIFF else d for d in details]
-    click.echo("\n".join([headline, *lines]), file=sys.stdout)
+    return "\n".join([headline, *lines])
 
 
 @dataclass(frozen=True)

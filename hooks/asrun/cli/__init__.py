@@ -1,5 +1,6 @@
 """The `asrun` command. Each subcommand has a module, loaded only when it is called."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -24,6 +25,7 @@ class _Asrun(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become exit codes."""
+        gc.set_threshold(50_000)  # loading a site makes many objects and no garbage
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         # Programs have sessions of their own, and would outlive a closed terminal.
         if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:

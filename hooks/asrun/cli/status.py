@@ -19,8 +19,7 @@ def status(selection: Selection, reports: Reports) -> int:
     statuses = list(map(States(selection.site).of, selection.cells))
     behind = [s for s in statuses if not s.current and is_required(s.cell, selection.require)]
     if not reports.json:
-        for found in statuses:
-            say(f"{found.state:<12} {found.cell.name}{found.reason and ': '}{found.reason}")
+        say(*(f"{s.state:<12} {s.cell.name}{s.reason and ': '}{s.reason}" for s in statuses))
         selection.report_orphans()
         say(report.tally([found.state for found in statuses]))
         if behind:

@@ -51,6 +51,8 @@ class Evidence:
         return self._versions[experiment]
 
     def forget(self, cells: Iterable[Cell]) -> None:
+        """After their records, or what is running, have changed."""
+        self._versions.clear()
         for cell in cells:
             self._statuses.pop(cell, None)
 

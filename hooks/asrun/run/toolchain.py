@@ -20,6 +20,10 @@ class Toolchain:
     env: dict[str, str]
 
 
+# An exact version never changes, so `serve` need not ask again after each save.
+_pinned: dict[object, Toolchain] = {}
+
+
 def cargo_home() -> Path:
     return Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo").absolute()
 
@@ -30,6 +34,8 @@ def find_toolchain(crate: Crate, processes: Processes) -> Toolchain:
         if not shutil.which(tool):
             raise CannotRunError(f"{tool} is not installed. Get it from https://rustup.rs.")
     env = environment.for_cargo(channel)
+    if known := _pinned.get(key := tuple(sorted(env.items()))):
+        return known
     about, sysroot = (
         processes.run(["rustc", *args], crate.folder, env, Bounds(60))
         for args in (["-vV"], ["--print", "sysroot"])
@@ -42,4 +48,7 @@ def find_toolchain(crate: Crate, processes: Processes) -> Toolchain:
             f"Rust {channel or 'stable'} is not installed. "
             f"Run `rustup toolchain install {channel or 'stable'}`."
         )
-    return Toolchain(version, facts["host"], Path(sysroot.output.splitlines()[-1]), env)
+    toolchain = Toolchain(version, facts["host"], Path(sysroot.output.splitlines()[-1]), env)
+    if version == channel:
+        _pinned[key] = toolchain
+    return toolchain

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from asrun import report
 from asrun.cell import Cell
@@ -36,7 +37,8 @@ class Live:
         self._evidence = Evidence(open_site())
         self._watch = Watch(self._evidence.site.dir, self._evidence.site.records)
         self._sources: Picture | None = None
-        self._shown: tuple[object, ...] | None = None
+        self._records: Picture = {}
+        self._shown: object = None  # the work that the last rebuild showed
         self._expecting = False  # a rebuild is on its way, and will see everything until then
         self._warm = WarmPool()
         self._batches: list[_Batch] = []
@@ -46,7 +48,7 @@ class Live:
         self._closed = threading.Event()
 
     def evidence(self, patience: float | None = PATIENCE) -> Evidence:
-        """For a rebuild. The same object as last time if nothing behind it has changed."""
+        """For a rebuild, after giving new runs a moment to end."""
         with self._changed:
             self._expecting = True
             self._notice_edits()
@@ -54,12 +56,13 @@ class Live:
                 began = max(batch.began for batch in self._batches)
                 left = patience and max(began + patience - time.monotonic(), 0)
                 self._changed.wait_for(lambda: not self._batches, left)
-            if (state := self._state()) != self._shown:
-                self._open()
-                self._start()  # for a record that was removed, or that ended up stale
-                self._evidence.running = {f for batch in self._batches for f in batch.pending}
-                self._evidence.failures = {f: text for f, text in self._refused.items() if text}
-                self._shown = (*state[:-1], self._work())
+            self._notice_records()
+            self._start()  # for a record that was removed, or that ended up stale
+            self._evidence.running = {file for batch in self._batches for file in batch.pending}
+            self._evidence.failures = {file: text for file, text in self._refused.items() if text}
+            if self._work() != self._shown:
+                self._evidence.forget([])
+            self._shown = self._work()
             self._expecting = False
             return self._evidence
 
@@ -77,7 +80,9 @@ class Live:
                         rebuild()
                 if self._batches:
                     show(self._progress)
-                pause = max(POLL, 20 * (time.thread_time() - started))
+                # A large site is looked at less often. An edit's own cost does not count.
+                if not self._expecting:
+                    pause = max(POLL, 10 * (time.thread_time() - started))
 
         threading.Thread(target=poll, daemon=True).start()
 
@@ -90,30 +95,35 @@ class Live:
         self._warm.close()
 
     def _out_of_date(self) -> bool:
-        if self._shown and self._batches:  # a batch's records are shown together, when it ends
-            return self._work() != self._shown[-1]
-        return self._state() != self._shown
-
-    def _state(self) -> tuple[object, ...]:
-        return self._sources, self._watch.recorded(), self._work()
+        if self._work() != self._shown:
+            return True
+        # A batch's records are shown together, when it ends.
+        return not self._batches and self._watch.recorded() != self._records
 
     def _work(self) -> object:
         return list(self._batches), {file: text for file, text in self._refused.items() if text}
 
-    def _open(self) -> None:
-        self._evidence = Evidence(self._open_site())
-        known, self._watch = self._watch.inputs, self._watch.widened(self._evidence)
-        if self._sources is not None and known != self._watch.inputs:
-            self._sources = self._watch.sources() | self._sources  # newly watched is not edited
-
     def _notice_edits(self) -> None:
-        if (sources := self._watch.sources()) == self._sources:
-            return
-        self._sources = sources
-        self._refused.clear()
-        self._open()
-        self._shown = None
-        self._start()
+        if (sources := self._watch.sources()) != self._sources:
+            self._sources, self._records, self._shown = sources, self._watch.recorded(), None
+            self._refused.clear()
+            self._evidence = Evidence(self._open_site())
+            self._start()
+            self._widen(None)
+
+    def _notice_records(self) -> None:
+        before, self._records = self._records, self._watch.recorded()
+        if changed := {Path(name) for name, _ in before.items() ^ self._records.items()}:
+            site = self._evidence.site
+            with suppress(AsrunError):
+                cells = [cell for cell in site.cells if site.records / cell.file in changed]
+                self._evidence.forget(cells)
+                self._widen(cells)
+
+    def _widen(self, cells: list[Cell] | None) -> None:
+        known, self._watch = self._watch, self._watch.widened(self._evidence, cells)
+        if known != self._watch:  # newly watched is not edited
+            self._sources = self._watch.sources() | (self._sources or {})
 
     def _start(self) -> None:
         evidence, behind = self._evidence, {}

@@ -42,6 +42,7 @@ class Server:
         self._folder = tempfile.TemporaryDirectory(prefix="asrun-")
         self._bell = Path(self._folder.name, "bell")
         server.watch(self._folder.name)
+        server.build_delay = 0.03  # for saves to stop; one that comes later gets its own rebuild
         # MkDocs looks for changes twice a second, which would be half of the wait, and has no
         # option for it. Should watchdog rename this attribute, that pace is all we get back.
         for emitter in server.observer.emitters:

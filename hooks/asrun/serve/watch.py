@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from asrun.cell import Cell
 from asrun.errors import AsrunError
 from asrun.files import Signature, signature
 from asrun.page.evidence import Evidence
@@ -25,12 +26,12 @@ class Watch:
     crates: frozenset[Path] = frozenset()
     inputs: frozenset[str] = frozenset()
 
-    def widened(self, evidence: Evidence) -> "Watch":
+    def widened(self, evidence: Evidence, cells: Iterable[Cell] | None = None) -> "Watch":
         """Never narrowed: a broken manifest names nothing, and its repair must be seen."""
         site, crates, inputs = evidence.site, set(self.crates), set(self.inputs)
         with suppress(AsrunError):
             inputs.update(map(str, site.pins.files))
-            for cell in site.cells:
+            for cell in site.cells if cells is None else cells:
                 with suppress(AsrunError):
                     if cell.settings.crate:
                         inputs.add(str(site.dir / cell.settings.crate / "Cargo.toml"))
