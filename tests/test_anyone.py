@@ -74,7 +74,8 @@ def site(tmp_path, environment, target):
 
 
 def test_the_wheel_holds_the_package_and_brings_nothing_of_the_series(wheel, site):
-    names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    entries = [entry.filename for entry in zipfile.ZipFile(wheel).infolist() if not entry.is_dir()]
+    names = {name for name in entries if ".dist-info/" not in name}
     files = [path for path in (REPO / "hooks/asrun").rglob("*") if path.is_file()]
     own = {p.relative_to(REPO / "hooks").as_posix() for p in files if p.suffix != ".pyc"}
     assert names == own

@@ -9,7 +9,6 @@ import shutil
 import time
 import tomllib
 import unicodedata
-import uuid
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +19,7 @@ from asrun.errors import AsrunError
 MISSING = "missing"
 DIGEST_LENGTH = 16
 Signature = tuple[int, int, int, int]
+_JSON = json.JSONEncoder(sort_keys=True, default=str)
 _DRAFT = re.compile(r"\.asrun-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
@@ -60,7 +60,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def write_text(path: Path, text: str) -> None:
     """Replace a file in one step, so that a kill or a full disk leaves the old one."""
-    draft = path.with_name(f".asrun-{os.getpid()}-{uuid.uuid4().hex[:12]}.tmp")
+    draft = path.with_name(f".asrun-{os.getpid()}-{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_dead_drafts(path.parent)
@@ -128,8 +128,7 @@ def _digest(path: str, _: Signature) -> str:
 
 def digest_of(data: object) -> str:
     """Parsed settings, whatever their comments and order."""
-    text = json.dumps(data, sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
+    return hashlib.sha256(_JSON.encode(data).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 def upwards(folder: Path, top: Path) -> list[Path]:

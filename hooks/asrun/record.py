@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -86,6 +87,14 @@ def read_record(path: Path) -> Record | None:
         raise type(error)(error.cause, shown(path)) from None
 
 
+@lru_cache(maxsize=4096)  # a site's records share most of their lines
+def _split(line: str) -> tuple[str, str, list[str], Input | None]:
+    key, _, value = line.partition(":")
+    value = value.removeprefix(" ")  # an editor may have trimmed it before an empty value
+    words = value.split(" ", 2)
+    return key, value, words, Input(*words[1:]) if len(words) == 3 else None
+
+
 def _parse(text: str) -> Record:
     header, rule, output = text.partition("\n---\n")
     if not rule:
@@ -94,15 +103,13 @@ def _parse(text: str) -> Record:
     versions: dict[str, str] = {}
     inputs: dict[Input, str] = {}
     for line in header.split("\n"):
-        key, colon, value = line.partition(":")
-        value = value.removeprefix(" ")  # an editor may have trimmed it before an empty value
-        words = value.split(" ", 2)
+        key, value, words, name = _split(line)
         # A line that comes twice is what is left of both sides of a merge.
         if key == "version" and len(words) > 1 and words[0] not in versions:
             versions[words[0]] = " ".join(words[1:])
-        elif key == "input" and len(words) == 3 and Input(words[1], words[2]) not in inputs:
-            inputs[Input(words[1], words[2])] = words[0]
-        elif colon and key.isalpha() and key not in ("version", "input", *fields):
+        elif key == "input" and name and name not in inputs:
+            inputs[name] = words[0]
+        elif ":" in line and key.isalpha() and key not in ("version", "input", *fields):
             fields[key] = value
         else:
             raise ValueError(f"its header has the line '{line[:60]}'")
