@@ -10,7 +10,7 @@ from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
@@ -82,7 +82,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         folders = (root, self.config.dir, config.docs_dir)
         if self._session:
-            self.evidence = self._session.begin(folders, config, self.config.incremental)
+            self._session.begin(folders, config, self.config.incremental)
             return
         self.evidence = Evidence(Site(*folders))
         try:
@@ -90,11 +90,18 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         except AsrunError as error:
             raise PluginError(str(error)) from None
 
-    def on_files(self, files: Files, config: MkDocsConfig) -> None:
+    def _add_assets(self, files: Files, config: MkDocsConfig) -> None:
         for asset in ASSETS.iterdir():
             uri = f"assets/asrun/{asset.name}"
             if not files.get_file_from_path(uri):  # a site may bring its own
                 files.append(File.generated(config, uri, abs_src_path=str(asset)))
+
+    @event_priority(-105)  # as late as can be, so that runs overlap with i18n's work on the files
+    def _await_runs(self, files: Files, config: MkDocsConfig) -> None:
+        if self._session and not _is_later_language(config):
+            self.evidence = self._session.evidence()
+
+    on_files = CombinedEvent(_add_assets, _await_runs)
 
     @event_priority(-110)  # after i18n has translated the titles
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:

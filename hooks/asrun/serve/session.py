@@ -28,7 +28,7 @@ class Session:
         self.templates = Templates()
         self._patience = PATIENCE if reloads() else None
 
-    def begin(self, folders: Folders, config: MkDocsConfig, incremental: bool | None) -> Evidence:
+    def begin(self, folders: Folders, config: MkDocsConfig, incremental: bool | None) -> None:
         if not self._live or folders != self._folders:
             if self._live:
                 self._live.close()
@@ -39,6 +39,9 @@ class Session:
             self._reuse = None
         elif self._reuse is None:
             self._reuse = defaultdict(Reuse)
+
+    def evidence(self) -> Evidence:
+        assert self._live, "a build begins first"
         return self._live.evidence(self._patience)
 
     def reuse(self, language: str) -> Reuse | None:
