@@ -80,3 +80,10 @@ def test_a_pattern_of_inputs_that_matches_nothing_is_refused(project):
     project.script("print(1)", "inputs = ['dta/*.csv']")
     project.asrun("record").expect(2, "e.toml:3: no file matches 'dta/*.csv'")
     assert project.records() == {}
+
+
+def test_a_faulty_manifest_does_not_hold_back_another_experiment(project):
+    project.script("print(1)").write({"experiments/other.toml": "[py]\nscrpt = 1"})
+    project.asrun("record", "e").expect(0, "1 recorded")
+    project.asrun("record", "other/py").expect(2, "other.toml:2: unknown key")
+    project.asrun("status").expect(2, "other.toml:2: unknown key")

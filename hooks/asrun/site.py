@@ -61,22 +61,39 @@ class Site:
         return [path for path in found if path.name not in _NOT_MANIFESTS]
 
     @cached_property
+    def _experiments(self) -> dict[str, list[Cell] | AsrunError]:
+        """A faulty manifest is kept as its error, so that under `serve` the others still work."""
+        found: dict[str, list[Cell] | AsrunError] = {}
+        for path in self.manifests:
+            try:
+                found[path.stem] = read_manifest(path, self.devices)
+            except AsrunError as error:
+                found[path.stem] = error
+        return found
+
+    def _cells_of(self, experiment: str) -> list[Cell]:
+        if isinstance(cells := self._experiments.get(experiment, []), AsrunError):
+            raise AsrunError(cells.cause, cells.place)
+        return cells
+
+    @cached_property
     def cells(self) -> list[Cell]:
-        return [cell for path in self.manifests for cell in read_manifest(path, self.devices)]
+        return [cell for experiment in self._experiments for cell in self._cells_of(experiment)]
 
     @cached_property
     def _addresses(self) -> dict[str, list[Cell]]:
         found = defaultdict(list)
-        for cell in self.cells:
-            for address in {cell.experiment, f"{cell.experiment}/{cell.program}", cell.address}:
-                found[address].append(cell)
+        for cells in self._experiments.values():
+            for cell in cells if isinstance(cells, list) else ():
+                for address in {cell.experiment, f"{cell.experiment}/{cell.program}", cell.address}:
+                    found[address].append(cell)
         return dict(found)
 
     def select(self, addresses: Iterable[str]) -> list[Cell]:
         """The cells and quotes under some addresses; all of them under none."""
         chosen: dict[Cell, None] = {}
         for address in addresses:
-            if address not in self._addresses:
+            if not self._cells_of(address.partition("/")[0]) or address not in self._addresses:
                 raise unknown("address", address, self._addresses)
             chosen |= dict.fromkeys(self._addresses[address])
         return list(chosen) or self.cells

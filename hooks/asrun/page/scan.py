@@ -61,6 +61,7 @@ def replace(text: str, new: Callable[[str], str]) -> str:
     return "".join([*parts, text[at:]])
 
 
+@lru_cache(maxsize=4)  # a page with many faults asks once for each
 def in_prose(source: str) -> list[Directive]:
     """The directives of a Markdown file that are outside code, with their lines."""
     text = _without_fences(source)

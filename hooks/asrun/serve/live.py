@@ -123,7 +123,8 @@ class Live:
     def _widen(self, cells: list[Cell] | None) -> None:
         known, self._watch = self._watch, self._watch.widened(self._evidence, cells)
         if known != self._watch:  # newly watched is not edited
-            self._sources = self._watch.sources() | (self._sources or {})
+            seen = {name: then for name, then in (self._sources or {}).items() if then}
+            self._sources = self._watch.sources() | seen
 
     def _start(self) -> None:
         evidence, behind = self._evidence, {}
