@@ -1,10 +1,9 @@
 //! The one input that the operation table leaves out, since it ends the process.
 
-use burn::tensor::{Device, Tensor};
+use burn::tensor::Tensor;
 
 fn main() {
-    pita_b::require_cpu();
-    let device = Device::flex();
+    let device = pita_b::device();
     // ANCHOR: crash
     let batch = Tensor::<3>::ones([0, 2, 4], &device);
     let weights = Tensor::<3>::ones([1, 4, 3], &device);

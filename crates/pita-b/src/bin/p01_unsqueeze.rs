@@ -3,8 +3,7 @@
 use burn::tensor::{Device, FloatDType, Int, Tensor, TensorReadError};
 
 fn main() -> Result<(), TensorReadError> {
-    pita_b::require_cpu();
-    let device = Device::flex();
+    let device = pita_b::device();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "types" => types(&device),
         "scalar" => scalar(&device),

@@ -5,10 +5,9 @@ use std::error::Error;
 use burn::tensor::{Device, Int, IntDType, Tensor};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    pita_b::require_cpu();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
-        "sum" => sum(&Device::flex()),
-        "scale" => scale(&Device::flex()),
+        "sum" => sum(&pita_b::device()),
+        "scale" => scale(&pita_b::device()),
         "fix" => fix(),
         other => panic!("no case named {other}"),
     }
@@ -43,7 +42,7 @@ fn scale(device: &Device) -> Result<(), Box<dyn Error>> {
 fn fix() -> Result<(), Box<dyn Error>> {
     // ANCHOR: fix
     // Before the first tensor: after it, the defaults are locked.
-    let mut device = Device::flex();
+    let mut device = pita_b::device();
     device.configure(IntDType::I64)?;
 
     let sizes = Tensor::<1, Int>::full([3], 1_000_000_000, &device);

@@ -1,11 +1,10 @@
 //! Seeded random numbers in burn.
 
-use burn::tensor::{Device, Distribution, Tensor, TensorReadError};
+use burn::tensor::{Distribution, Tensor, TensorReadError};
 
 fn main() -> Result<(), TensorReadError> {
-    pita_b::require_cpu();
     // ANCHOR: seed
-    let device = Device::flex();
+    let device = pita_b::device();
     let draw = || {
         device.seed(42);
         Tensor::<1>::random([2000], Distribution::Default, &device).try_into_vec_as()

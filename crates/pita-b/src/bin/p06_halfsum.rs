@@ -1,10 +1,9 @@
 //! Long sums in half precision, in burn.
 
-use burn::tensor::{Device, FloatDType, Tensor};
+use burn::tensor::{FloatDType, Tensor};
 
 fn main() {
-    pita_b::require_cpu();
-    let device = Device::flex();
+    let device = pita_b::device();
     // ANCHOR: sum
     for (name, dtype) in [("f16", FloatDType::F16), ("bf16", FloatDType::BF16)] {
         let ones = Tensor::<1>::ones([4096], &device).cast(dtype);

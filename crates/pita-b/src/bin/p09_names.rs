@@ -7,8 +7,7 @@ use burn::tensor::{Device, Int, Tensor};
 const LOGITS: [[f32; 2]; 3] = [[2., 0.], [1., 5.], [0., 1.]];
 
 fn main() {
-    pita_b::require_cpu();
-    let device = Device::flex();
+    let device = pita_b::device();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "resize" => resize(&device),
         "axis" => axis(&device),

@@ -1,19 +1,18 @@
 //! Gradients of pooling, and at corners and ties, in burn.
 
+use burn::tensor::Tensor;
 use burn::tensor::activation::relu;
 use burn::tensor::module::max_pool2d;
 use burn::tensor::ops::MaxPoolOptions;
-use burn::tensor::{Device, Tensor};
 
 /// Prints the gradient of the sum of `f(x)`.
 fn gradient<const D: usize>(key: &str, x: &[f32], f: impl Fn(Tensor<1>) -> Tensor<D>) {
-    let x = Tensor::<1>::from_data(x, &Device::flex()).autodiff().require_grad();
+    let x = Tensor::<1>::from_data(x, &pita_b::device()).autodiff().require_grad();
     let grad = x.grad(&f(x.clone()).sum().backward()).expect("a gradient");
     println!("{key}: {:?}", grad.try_to_vec_as::<f32>().expect("readable data"));
 }
 
 fn main() {
-    pita_b::require_cpu();
     // ANCHOR: corners
     let pool =
         |x: Tensor<1>| max_pool2d(x.reshape([1, 1, 2, 2]), MaxPoolOptions::new([2, 2]));

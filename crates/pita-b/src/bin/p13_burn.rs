@@ -4,14 +4,13 @@ use burn::nn::BatchNormConfig;
 use burn::tensor::activation::relu;
 use burn::tensor::module::max_pool1d;
 use burn::tensor::ops::MaxPoolOptions;
-use burn::tensor::{Device, IndexingUpdateOp, Tensor};
+use burn::tensor::{IndexingUpdateOp, Tensor};
 
 fn show(key: &str, tensor: Tensor<1>) {
     println!("{key}: {:?}", tensor.into_data().iter::<f32>().collect::<Vec<_>>());
 }
 
 fn main() {
-    pita_b::require_cpu();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "others" => others(),
         other => panic!("no case named {other}"),
@@ -19,7 +18,7 @@ fn main() {
 }
 
 fn others() {
-    let device = Device::flex();
+    let device = pita_b::device();
     let x = Tensor::<1>::from_floats([3., f32::NAN, 1.], &device);
     show("min", x.clone().min());
     println!("argmax: [{}]", x.clone().argmax(0).into_scalar::<i64>());

@@ -15,8 +15,7 @@ use burn::tensor::{Device, Tensor};
 type Result = std::result::Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Result {
-    pita_b::require_cpu();
-    let device = Device::flex();
+    let device = pita_b::device();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "linear" => linear(&device)?,
         "linear_fix" => linear_fix(&device)?,
@@ -118,7 +117,7 @@ fn dropout_fix(device: &Device) {
 
 /// Three steps on two weights: one with a large gradient, one with a tiny one.
 fn train(mut optimizer: ModuleOptimizer) -> Tensor<1> {
-    let device = Device::flex().autodiff();
+    let device = pita_b::device().autodiff();
     let mut weights = Param::from_tensor(Tensor::<1>::ones([2], &device));
     for _ in 0..3 {
         let loss = (weights.val() * Tensor::from_floats([1., 1e-6], &device)).sum();

@@ -4,10 +4,9 @@ use burn::nn::loss::{BinaryCrossEntropyLossConfig, GaussianNLLLossConfig, Reduct
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::IndexingUpdateOp::{Add, Max};
 use burn::tensor::activation::leaky_relu;
-use burn::tensor::{Device, Int, Tensor};
+use burn::tensor::{Int, Tensor};
 
 fn main() {
-    pita_b::require_cpu();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "scatter" => scatter(group_max),
         "scatter_fix" => scatter(group_max_cured),
@@ -24,7 +23,7 @@ fn main() {
 }
 
 fn tensor(values: &[f32]) -> Tensor<1> {
-    Tensor::from_data(values, &Device::flex())
+    Tensor::from_data(values, &pita_b::device())
 }
 
 fn show(key: &str, x: Tensor<1>) {
@@ -44,7 +43,7 @@ fn gradient(key: &str, x: &[f32], f: impl Fn(Tensor<1>) -> Tensor<1>) {
 
 fn scatter(pool: fn(Tensor<1>, Tensor<1, Int>, usize) -> Tensor<1>) {
     let x = [1., 3., 2., 4., 4.];
-    let groups = Tensor::from_ints([0, 0, 0, 1, 1], &Device::flex());
+    let groups = Tensor::from_ints([0, 0, 0, 1, 1], &pita_b::device());
     show("maxima", pool(tensor(&x), groups.clone(), 2));
     gradient("gradient", &x, |x| pool(x, groups.clone(), 2));
 }
@@ -89,8 +88,8 @@ fn weighted_fix() {
 
 fn empty(forward: fn(&Linear, Tensor<3>) -> Tensor<3>) {
     // ANCHOR: empty
-    let layer = LinearConfig::new(4, 3).init(&Device::flex());
-    let batch = Tensor::ones([0, 2, 4], &Device::flex());
+    let layer = LinearConfig::new(4, 3).init(&pita_b::device());
+    let batch = Tensor::ones([0, 2, 4], &pita_b::device());
     println!("input: {:?}", batch.dims());
     println!("shape: {:?}", forward(&layer, batch).dims());
     // ANCHOR_END: empty

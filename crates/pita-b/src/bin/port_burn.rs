@@ -58,8 +58,7 @@ impl Block {
 // ANCHOR_END: block
 
 fn main() -> Result {
-    pita_b::require_cpu();
-    let device = Device::flex().autodiff();
+    let device = pita_b::device().autodiff();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "careful" => {
             // ANCHOR: careful

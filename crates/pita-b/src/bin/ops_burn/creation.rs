@@ -4,31 +4,33 @@ use burn::tensor::grid::{GridOptions, meshgrid};
 use burn::tensor::{FloatDType, Int, IntDType, Tensor, TensorData};
 
 use crate::inputs::{ALL, DISCRETE, FINITE, FLOAT, ONCE};
-use crate::row::{flex, ids, op, wave, workaround};
+use crate::row::{device, ids, op, wave, workaround};
 
 pub fn rows() {
-    op("tensor", ONCE, |_| Tensor::<2>::from_floats([[1.5, -2.0]], &flex()));
-    op("tensor.literal", ONCE, |_| Tensor::<1>::from_data([0.1, 0.2], &flex()));
-    op("tensor.int", ONCE, |_| Tensor::<1, Int>::from_ints([1, -2], &flex()));
+    op("tensor", ONCE, |_| Tensor::<2>::from_floats([[1.5, -2.0]], &device()));
+    op("tensor.literal", ONCE, |_| Tensor::<1>::from_data([0.1, 0.2], &device()));
+    op("tensor.int", ONCE, |_| Tensor::<1, Int>::from_ints([1, -2], &device()));
     op("tensor.miscounted", ONCE, |_| {
-        Tensor::<2>::from_data(TensorData::new(vec![1f32; 6], [2, 2]), &flex())
+        Tensor::<2>::from_data(TensorData::new(vec![1f32; 6], [2, 2]), &device())
     });
-    op("zeros", ONCE, |_| Tensor::<2>::zeros([2, 3], &flex()));
-    op("ones", ONCE, |_| Tensor::<2>::ones([2, 3], &flex()));
-    op("full", ONCE, |_| Tensor::<2>::full([2, 3], 1.5, &flex()));
+    op("zeros", ONCE, |_| Tensor::<2>::zeros([2, 3], &device()));
+    op("ones", ONCE, |_| Tensor::<2>::ones([2, 3], &device()));
+    op("full", ONCE, |_| Tensor::<2>::full([2, 3], 1.5, &device()));
     op!("zeros_like", DISCRETE, |x| x.zeros_like());
     op!("ones_like", DISCRETE, |x| x.ones_like());
     op!("full_like", DISCRETE, |x| x.full_like(7));
-    op("arange", ONCE, |_| Tensor::arange(2..6, &flex()));
-    op("arange.step", ONCE, |_| Tensor::arange_step(1..8, 3, &flex()));
-    workaround("arange.float", ONCE, |_| Tensor::arange(0..10, &flex()).float() * 0.2);
+    op("arange", ONCE, |_| Tensor::arange(2..6, &device()));
+    op("arange.step", ONCE, |_| Tensor::arange_step(1..8, 3, &device()));
+    workaround("arange.float", ONCE, |_| {
+        Tensor::arange(0..10, &device()).float() * 0.2
+    });
     workaround("arange.float64", ONCE, |_| {
-        Tensor::arange(0..10, &flex()).cast(FloatDType::F64) * 0.1
+        Tensor::arange(0..10, &device()).cast(FloatDType::F64) * 0.1
     });
     workaround("linspace", ONCE, |_| {
-        Tensor::arange(0..5, &flex()).float() * 0.25 + 1.0
+        Tensor::arange(0..5, &device()).float() * 0.25 + 1.0
     });
-    op("eye", ONCE, |_| Tensor::<2>::eye(3, &flex()));
+    op("eye", ONCE, |_| Tensor::<2>::eye(3, &device()));
     op("meshgrid", ONCE, |_| {
         meshgrid(&[wave([2]), wave([3])], GridOptions::default()).to_vec()
     });

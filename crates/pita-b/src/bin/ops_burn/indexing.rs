@@ -6,7 +6,7 @@ use burn::tensor::{Int, Tensor, s};
 
 use crate::inputs::{ALL, DISCRETE, FILLED, ONCE, WHOLE};
 use crate::keyed::absent;
-use crate::row::{flex, ids, op};
+use crate::row::{device, ids, op};
 
 pub fn rows() {
     op!("select", ALL, |x| x.select_dim::<1>(1, 2));
@@ -41,10 +41,10 @@ pub fn rows() {
 
 /// Column indices with repeats.
 fn places() -> Tensor<2, Int> {
-    Tensor::from_ints([[3, 0, 0, 1], [2, 2, 1, 2]], &flex())
+    Tensor::from_ints([[3, 0, 0, 1], [2, 2, 1, 2]], &device())
 }
 
 /// Column indices without repeats, for writes whose order is not defined.
 fn shuffle() -> Tensor<2, Int> {
-    Tensor::from_ints([[3, 0, 2, 1], [1, 2, 3, 0]], &flex())
+    Tensor::from_ints([[3, 0, 2, 1], [1, 2, 3, 0]], &device())
 }

@@ -12,7 +12,7 @@ use burn::tensor::activation::{log_softmax, softmax};
 use burn::tensor::loss::cross_entropy_with_logits;
 
 use crate::inputs::{CURVE, LOGITS, UNIT};
-use crate::row::{flex, ids, op, op2, wave, workaround};
+use crate::row::{device, ids, op, op2, wave, workaround};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| MseLoss::new().forward(x, y, Mean));
@@ -27,24 +27,24 @@ pub fn rows() {
             .forward_with_reduction(x, y, Mean)
     });
     op("cross_entropy", LOGITS, |x| {
-        CrossEntropyLossConfig::new().init(&flex()).forward(x, ids([2, 1]))
+        CrossEntropyLossConfig::new().init(&device()).forward(x, ids([2, 1]))
     });
     op("cross_entropy.weight", LOGITS, |x| {
         CrossEntropyLossConfig::new()
             .with_weights(Some(vec![1.0, 2.0, 3.0, 4.0]))
-            .init(&flex())
+            .init(&device())
             .forward(x, ids([2, 1]))
     });
     op("cross_entropy.ignore_index", LOGITS, |x| {
         CrossEntropyLossConfig::new()
             .with_pad_tokens(Some(vec![1]))
-            .init(&flex())
+            .init(&device())
             .forward(x, ids([2, 1]))
     });
     op("cross_entropy.label_smoothing", LOGITS, |x| {
         CrossEntropyLossConfig::new()
             .with_smoothing(Some(0.1))
-            .init(&flex())
+            .init(&device())
             .forward(x, ids([2, 1]))
     });
     op2("cross_entropy.probabilities", LOGITS, |x, y| {
@@ -55,13 +55,13 @@ pub fn rows() {
     });
     op("binary_cross_entropy", UNIT, |x| {
         BinaryCrossEntropyLossConfig::new()
-            .init(&flex())
+            .init(&device())
             .forward(x.clone(), x.greater_elem(0.3).int())
     });
     op("binary_cross_entropy_with_logits", CURVE, |x| {
         BinaryCrossEntropyLossConfig::new()
             .with_logits(true)
-            .init(&flex())
+            .init(&device())
             .forward(x.clone(), x.lower_elem(1).int())
     });
     op2("kl_div", UNIT, |x, y| KLDivLossConfig::new().init().forward(x, y, BatchMean));

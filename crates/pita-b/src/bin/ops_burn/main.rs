@@ -22,7 +22,6 @@ mod reduction;
 mod shape;
 
 fn main() {
-    pita_b::require_cpu();
     match std::env::args().nth(1).unwrap_or_default().as_str() {
         "creation" => creation::rows(),
         "shape" => shape::rows(),

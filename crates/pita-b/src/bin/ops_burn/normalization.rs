@@ -10,7 +10,7 @@ use burn::tensor::Tensor;
 use burn::tensor::module::{batch_norm, layer_norm};
 
 use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST};
-use crate::row::{flex, op, wave, workaround};
+use crate::row::{device, op, wave, workaround};
 
 pub fn rows() {
     op("layer_norm", NORM, |x| layer_norm(x, wave([4]), Some(wave([4])), 1e-5));
@@ -23,7 +23,7 @@ pub fn rows() {
         InstanceNormConfig::new(2).init(&x.device()).forward(x)
     });
     op("batch_norm", SEQUENCE, |x| {
-        BatchNormConfig::new(2).init(&flex().autodiff()).forward(x.autodiff())
+        BatchNormConfig::new(2).init(&device().autodiff()).forward(x.autodiff())
     });
     op("batch_norm.eval", SEQUENCE, |x| {
         batch_norm(
@@ -36,7 +36,7 @@ pub fn rows() {
         )
     });
     op("batch_norm.running_var", TEST, |x| {
-        let norm = BatchNormConfig::new(4).init(&flex().autodiff());
+        let norm = BatchNormConfig::new(4).init(&device().autodiff());
         norm.forward(x.autodiff());
         norm.running_var.value_sync()
     });
@@ -50,10 +50,13 @@ pub fn rows() {
     op("dropout", ONCE, |_| {
         DropoutConfig::new(0.5)
             .init()
-            .forward(Tensor::<1>::ones([999], &flex().autodiff()))
+            .forward(Tensor::<1>::ones([999], &device().autodiff()))
             .max()
     });
     op("dropout.plain_device", ONCE, |_| {
-        DropoutConfig::new(0.5).init().forward(Tensor::<1>::ones([999], &flex())).max()
+        DropoutConfig::new(0.5)
+            .init()
+            .forward(Tensor::<1>::ones([999], &device()))
+            .max()
     });
 }

@@ -11,7 +11,7 @@ use burn::tensor::Tensor;
 
 use crate::inputs::STEP;
 use crate::keyed::absent;
-use crate::row::{flex, op};
+use crate::row::{device, op};
 
 pub fn rows() {
     op("SGD", STEP, |x| train(x, SgdConfig::new().init()));
@@ -65,7 +65,7 @@ const RATE: f64 = 0.1;
 
 /// The weights after three steps. The small slopes make epsilon matter.
 fn train(x: Tensor<2>, mut optimizer: ModuleOptimizer) -> Tensor<2> {
-    let slopes = Tensor::<2>::from_floats([[1.0, 0.1, 1e-3, 1e-5]], &flex());
+    let slopes = Tensor::<2>::from_floats([[1.0, 0.1, 1e-3, 1e-5]], &device());
     let mut weights = Param::from_tensor(x.autodiff());
     for _ in 0..3 {
         let grads = (weights.val().square() * slopes.clone()).sum().backward();

@@ -6,7 +6,7 @@ use burn::tensor::{FloatDType, Tensor};
 
 use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT};
 use crate::keyed::absent;
-use crate::row::{flex, op, op2, workaround, workaround2};
+use crate::row::{device, op, op2, workaround, workaround2};
 
 pub fn rows() {
     op!("add", ALL, |x, y| x + y);
@@ -30,7 +30,7 @@ pub fn rows() {
     op("reciprocal", CURVE, |x| x.recip());
     op!("square", ALL, |x| x.square());
     op("sqrt", UNIT, |x| x.sqrt());
-    workaround("sqrt.int", ONCE, |_| Tensor::arange(0..4, &flex()).float().sqrt());
+    workaround("sqrt.int", ONCE, |_| Tensor::arange(0..4, &device()).float().sqrt());
     workaround("rsqrt", UNIT, |x| x.sqrt().recip());
     op2("pow", UNIT, |x, y| x.powf(y));
     op("pow.negative", CURVE, |x| x.clone().powf(x.full_like(2)));

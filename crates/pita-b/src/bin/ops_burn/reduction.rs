@@ -4,7 +4,7 @@ use burn::tensor::{DType, Tensor};
 
 use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS};
 use crate::keyed::absent;
-use crate::row::{flex, ids, op, workaround};
+use crate::row::{device, ids, op, workaround};
 
 pub fn rows() {
     op!("sum", ROWS, |x| x.sum());
@@ -12,10 +12,10 @@ pub fn rows() {
     op!("sum.keepdim", ROWS, |x| x.sum_dim(1));
     op("sum.dims", SEQUENCE, |x| x.sum_dims(&[0, 2]));
     op("sum.mask", ONCE, |_| {
-        Tensor::arange(0..300, &flex()).greater_equal_elem(10).int().sum()
+        Tensor::arange(0..300, &device()).greater_equal_elem(10).int().sum()
     });
     op("sum.half", ONCE, |_| {
-        Tensor::<2>::ones([4096, 2], (&flex(), DType::F16))
+        Tensor::<2>::ones([4096, 2], (&device(), DType::F16))
             .sum_dims_squeeze::<1, _>(&[0])
     });
     workaround("nansum", STATS, |x| x.clone().mask_fill(x.is_nan(), 0).sum());

@@ -6,7 +6,8 @@
 
 use std::any::Any;
 
-use burn::tensor::{DType, Device, Int, Tensor, TensorData, kind::Basic};
+use burn::tensor::{DType, Int, Tensor, TensorData, kind::Basic};
+pub use pita_b::device;
 
 use crate::inputs::{self, Inputs, Variant};
 use crate::keyed::{Tensors, line};
@@ -62,10 +63,6 @@ macro_rules! floats_and_ints {
     }};
 }
 
-pub fn flex() -> Device {
-    Device::flex()
-}
-
 /// Fixed weights.
 pub fn wave<const D: usize>(shape: [usize; D]) -> Tensor<D> {
     tensor(shape, inputs::wave(shape.iter().product(), 3))
@@ -73,7 +70,7 @@ pub fn wave<const D: usize>(shape: [usize; D]) -> Tensor<D> {
 
 /// Indices or class labels.
 pub fn ids<const N: usize>(values: [i32; N]) -> Tensor<1, Int> {
-    Tensor::from_ints(values, &flex())
+    Tensor::from_ints(values, &device())
 }
 
 pub fn floats<const D: usize, const N: usize, T: Outputs>(
@@ -105,7 +102,7 @@ pub fn ints<const D: usize, const N: usize, T: Tensors>(
 }
 
 fn tensor<const D: usize>(shape: [usize; D], values: Vec<f32>) -> Tensor<D> {
-    Tensor::from_data(TensorData::new(values, shape), &flex())
+    Tensor::from_data(TensorData::new(values, shape), &device())
 }
 
 fn operand<const D: usize>(
@@ -117,7 +114,7 @@ fn operand<const D: usize>(
     let x = tensor(shape, values);
     match variant {
         // burn has no `contiguous`: a trip through the host stores the other order.
-        Variant::View => Tensor::<D>::from_data(x.t().into_data(), &flex()).t(),
+        Variant::View => Tensor::<D>::from_data(x.t().into_data(), &device()).t(),
         _ if variant.is_gradient() => x.autodiff().require_grad(),
         _ => x,
     }
