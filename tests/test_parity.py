@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from asrun.extension import AsrunExtension
+from asrun.model import Selector
 from asrun.model.schema import Tolerance
 from asrun.model.site import Site
 from asrun.page.evidence import Evidence
@@ -248,7 +249,8 @@ def test_readers_filter_by_name_and_verdict_and_follow_a_link(project, browser):
 
 @pytest.fixture(scope="module")
 def operations():
-    table = parity(Evidence(Site(REPO)), "ops/torch", "ops/candle", "ops/burn")
+    plain = Selector.of({"device": "cpu", "build": "debug"})
+    table = parity(Evidence(Site(REPO)), "ops/torch", "ops/candle", "ops/burn", where=plain)
     return {row.name: row for row in table.rows}
 
 
