@@ -1,8 +1,7 @@
 //! Convolution, pooling and resizing.
 
 use crate::inputs::{CHANNELS, IMAGE, SEQUENCE};
-use crate::keyed::absent;
-use crate::row::{op, op2, wave, workaround};
+use crate::row::{absent, op, op2, wave, workaround};
 
 pub fn rows() {
     op("conv1d", SEQUENCE, |x| x.conv1d(&wave((3, 2, 2))?, 0, 1, 1, 1));

@@ -4,8 +4,7 @@ use candle_core::{DType, IndexOp, Module, Result, Tensor};
 use candle_nn::Embedding;
 
 use crate::inputs::{ALL, FILLED, ONCE, WHOLE};
-use crate::keyed::absent;
-use crate::row::{CPU, ids, op, op2, workaround};
+use crate::row::{absent, device, ids, op, op2, workaround};
 
 pub fn rows() {
     op("select", ALL, |x| x.i((.., 2)));
@@ -16,7 +15,7 @@ pub fn rows() {
     op("narrow", ALL, |x| x.narrow(1, 1, 2));
     op("index_select", ALL, |x| x.index_select(&ids([3, 0, 3])?, 1));
     op("index_select.out_of_range", ONCE, |x| x.index_select(&ids([4])?, 1));
-    op("index.negative", ONCE, |x| x.i((.., &Tensor::new(&[-1i64], CPU)?)));
+    op("index.negative", ONCE, |x| x.i((.., &Tensor::new(&[-1i64], device())?)));
     op("gather", FILLED, |x| x.gather(&places()?, 1));
     workaround("take", FILLED, |x| x.flatten_all()?.index_select(&ids([6, 1])?, 0));
     op2("scatter", FILLED, |x, y| x.scatter(&shuffle()?, y, 1));
@@ -27,7 +26,10 @@ pub fn rows() {
     absent("index_copy");
     op2("slice_scatter", FILLED, |x, y| x.slice_scatter(&y.i((.., ..2))?, 1, 1));
     workaround("index_fill", FILLED, |x| {
-        x.slice_assign(&[0..2, 1..3], &(Tensor::ones((2, 2), x.dtype(), CPU)? * 9.0)?)
+        x.slice_assign(
+            &[0..2, 1..3],
+            &(Tensor::ones((2, 2), x.dtype(), device())? * 9.0)?,
+        )
     });
     op2("where", ALL, |x, y| x.gt(0.0)?.where_cond(x, y));
     workaround("masked_fill", ALL, |x| {
@@ -36,10 +38,10 @@ pub fn rows() {
     absent("masked_select");
     absent("nonzero");
     workaround("tril", FILLED, |x| {
-        Tensor::tril2(4, DType::U8, CPU)?.i(..2)?.where_cond(x, &x.zeros_like()?)
+        Tensor::tril2(4, DType::U8, device())?.i(..2)?.where_cond(x, &x.zeros_like()?)
     });
     workaround("triu", FILLED, |x| {
-        Tensor::triu2(4, DType::U8, CPU)?.i(..2)?.where_cond(x, &x.zeros_like()?)
+        Tensor::triu2(4, DType::U8, device())?.i(..2)?.where_cond(x, &x.zeros_like()?)
     });
     op("embedding", WHOLE, |x| {
         Embedding::new(x.clone(), 4).forward(&ids([1, 0, 1])?.unsqueeze(0)?)
@@ -49,10 +51,10 @@ pub fn rows() {
 
 /// Column indices with repeats.
 fn places() -> Result<Tensor> {
-    Tensor::new(&[[3u32, 0, 0, 1], [2, 2, 1, 2]], CPU)
+    Tensor::new(&[[3u32, 0, 0, 1], [2, 2, 1, 2]], device())
 }
 
 /// Column indices without repeats, for writes whose order is not defined.
 fn shuffle() -> Result<Tensor> {
-    Tensor::new(&[[3u32, 0, 2, 1], [1, 2, 3, 0]], CPU)
+    Tensor::new(&[[3u32, 0, 2, 1], [1, 2, 3, 0]], device())
 }

@@ -4,8 +4,7 @@ use candle_core::Module;
 use candle_nn::{Linear, ops};
 
 use crate::inputs::{ALL, BATCH, CURVE, FLOAT, IMAGE, SEQUENCE, WHOLE};
-use crate::keyed::absent;
-use crate::row::{ids, op, op2, wave, workaround, workaround2};
+use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
     op2("matmul", ALL, |x, y| x.matmul(&y.t()?));

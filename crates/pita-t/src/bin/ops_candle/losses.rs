@@ -4,8 +4,7 @@ use candle_core::DType;
 use candle_nn::{loss, ops};
 
 use crate::inputs::{CURVE, LOGITS, UNIT};
-use crate::keyed::absent;
-use crate::row::{ids, op, op2, wave, workaround, workaround2};
+use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| loss::mse(x, y));

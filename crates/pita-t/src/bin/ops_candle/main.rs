@@ -5,6 +5,7 @@
 mod inputs;
 #[path = "../../keyed.rs"]
 mod keyed;
+mod restart;
 mod row;
 
 mod activations;
@@ -20,11 +21,12 @@ mod pointwise;
 mod reduction;
 mod shape;
 
-fn main() {
-    if let Ok(device) = std::env::var("ASRUN_DEVICE") {
-        assert!(device == "cpu", "the table runs on the CPU only, not on {device}");
+fn main() -> std::io::Result<()> {
+    if std::env::var("ASRUN_DEVICE").is_ok_and(|name| name != "cpu") {
+        restart::delegate()?;
     }
-    match std::env::args().nth(1).unwrap_or_default().as_str() {
+    row::device(); // Without it, stop here: in a row, the panic would be a result.
+    match pita_t::case().as_str() {
         "creation" => creation::rows(),
         "shape" => shape::rows(),
         "indexing" => indexing::rows(),
@@ -39,4 +41,5 @@ fn main() {
         "optimizers" => optimizers::rows(),
         other => panic!("the table has no group named {other:?}"),
     }
+    Ok(())
 }

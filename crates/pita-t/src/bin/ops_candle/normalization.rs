@@ -6,8 +6,7 @@ use candle_core::{DType, Module, ModuleT, Result, Tensor};
 use candle_nn::{BatchNorm, Dropout, GroupNorm, LayerNorm, RmsNorm, ops};
 
 use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST};
-use crate::keyed::absent;
-use crate::row::{CPU, op, wave, workaround};
+use crate::row::{absent, device, op, wave, workaround};
 
 pub fn rows() {
     op("layer_norm", NORM, |x| LayerNorm::new(wave(4)?, wave(4)?, 1e-5).forward(x));
@@ -43,9 +42,9 @@ pub fn rows() {
 }
 
 fn ones(count: usize) -> Result<Tensor> {
-    Tensor::ones(count, DType::F32, CPU)
+    Tensor::ones(count, DType::F32, device())
 }
 
 fn zeros(count: usize) -> Result<Tensor> {
-    Tensor::zeros(count, DType::F32, CPU)
+    Tensor::zeros(count, DType::F32, device())
 }

@@ -4,8 +4,7 @@ use candle_core::{Result, Tensor, Var};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW, SGD};
 
 use crate::inputs::STEP;
-use crate::keyed::absent;
-use crate::row::{CPU, op, workaround};
+use crate::row::{absent, device, op, workaround};
 
 pub fn rows() {
     op("SGD", STEP, |x| train(x, |w| SGD::new(w, RATE)));
@@ -45,7 +44,7 @@ fn train<O: Optimizer>(
     x: &Tensor,
     new: impl Fn(Vec<Var>) -> Result<O>,
 ) -> Result<Tensor> {
-    let slopes = Tensor::new(&[1f32, 0.1, 1e-3, 1e-5], CPU)?;
+    let slopes = Tensor::new(&[1f32, 0.1, 1e-3, 1e-5], device())?;
     let weights = Var::from_tensor(x)?;
     let mut optimizer = new(vec![weights.clone()])?;
     for _ in 0..3 {

@@ -5,8 +5,7 @@ use std::f64::consts::{LN_2, LN_10};
 use candle_core::{DType, IndexOp, Tensor};
 
 use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT};
-use crate::keyed::absent;
-use crate::row::{CPU, op, op2, workaround, workaround2};
+use crate::row::{absent, device, op, op2, workaround, workaround2};
 
 pub fn rows() {
     op2("add", ALL, |x, y| x + y);
@@ -37,7 +36,7 @@ pub fn rows() {
     op("reciprocal", CURVE, |x| x.recip());
     op("square", ALL, |x| x.sqr());
     op("sqrt", UNIT, |x| x.sqrt());
-    op("sqrt.int", ONCE, |_| Tensor::arange(0i64, 4, CPU)?.sqrt());
+    op("sqrt.int", ONCE, |_| Tensor::arange(0i64, 4, device())?.sqrt());
     workaround("rsqrt", UNIT, |x| x.sqrt()?.recip());
     op2("pow", UNIT, |x, y| x.pow(y));
     op("pow.negative", CURVE, |x| x.pow(&(x.ones_like()? * 2.0)?));

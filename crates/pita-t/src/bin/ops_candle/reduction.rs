@@ -4,16 +4,15 @@ use candle_core::{DType, Tensor};
 use candle_nn::encoding::one_hot;
 
 use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS};
-use crate::keyed::absent;
-use crate::row::{CPU, ids, op, workaround};
+use crate::row::{absent, device, ids, op, workaround};
 
 pub fn rows() {
     op("sum", ROWS, |x| x.sum_all());
     op("sum.dim", ROWS, |x| x.sum(1));
     op("sum.keepdim", ROWS, |x| x.sum_keepdim(1));
     op("sum.dims", SEQUENCE, |x| x.sum_keepdim((0, 2)));
-    op("sum.mask", ONCE, |_| Tensor::arange(0u32, 300, CPU)?.ge(10u32)?.sum_all());
-    op("sum.half", ONCE, |_| Tensor::ones((4096, 2), DType::F16, CPU)?.sum(0));
+    op("sum.mask", ONCE, |_| Tensor::arange(0u32, 300, device())?.ge(10u32)?.sum_all());
+    op("sum.half", ONCE, |_| Tensor::ones((4096, 2), DType::F16, device())?.sum(0));
     workaround("nansum", STATS, |x| {
         x.eq(x)?.where_cond(x, &x.zeros_like()?)?.sum_all()
     });
@@ -21,11 +20,11 @@ pub fn rows() {
     op("mean.dim", ROWS, |x| x.mean(1));
     op("mean.keepdim", ROWS, |x| x.mean_keepdim(1));
     workaround("prod", ROWS, |x| {
-        let (flat, one) = (x.flatten_all()?, Tensor::ones((), x.dtype(), CPU)?);
+        let (flat, one) = (x.flatten_all()?, Tensor::ones((), x.dtype(), device())?);
         (0..x.elem_count()).try_fold(one, |product, i| product * flat.get(i)?)
     });
     workaround("prod.dim", ROWS, |x| {
-        let ones = Tensor::ones(x.dim(0)?, x.dtype(), CPU)?;
+        let ones = Tensor::ones(x.dim(0)?, x.dtype(), device())?;
         (0..x.dim(1)?).try_fold(ones, |product, i| product * x.get_on_dim(1, i)?)
     });
     op("max", ROWS, |x| x.max_all());
@@ -60,7 +59,7 @@ pub fn rows() {
         let mut values = x.floor()?.flatten_all()?.to_vec1::<f32>()?;
         values.sort_by(f32::total_cmp);
         values.dedup();
-        Tensor::new(values, CPU)
+        Tensor::new(values, device())
     });
     workaround("bincount", ONCE, |_| one_hot(ids([2, 0, 2])?, 3, 1i64, 0)?.sum(0));
     op("logsumexp", STATS, |x| x.log_sum_exp(1));

@@ -1,11 +1,19 @@
 //! Runs one operation on each of its inputs.
 
+use std::sync::LazyLock;
+
 use candle_core::{DType, Device, Error, Result, Shape, Tensor, Var};
 
 use crate::inputs::{self, Inputs, Variant};
 use crate::keyed::{self, Tensors};
+use crate::restart;
 
-pub const CPU: &Device = &Device::Cpu;
+/// The device that `ASRUN_DEVICE` names. Tensors mix only if they share this one.
+pub fn device() -> &'static Device {
+    static DEVICE: LazyLock<Device> =
+        LazyLock::new(|| pita_t::device().expect("the device is there"));
+    &DEVICE
+}
 
 /// A direct call with one operand.
 pub fn op<const D: usize, T: Tensors>(
@@ -43,15 +51,20 @@ pub fn workaround2<const D: usize, T: Tensors>(
     row(name, true, inputs, &|[x, y]| call(x, y).map(T::into_vec));
 }
 
+/// No such call, and no short workaround.
+pub fn absent(name: &str) {
+    restart::line(|| keyed::absent(name), || false);
+}
+
 /// Fixed weights.
 pub fn wave(shape: impl Into<Shape>) -> Result<Tensor> {
     let shape = shape.into();
-    Tensor::from_vec(inputs::wave(shape.elem_count(), 3), shape, CPU)
+    Tensor::from_vec(inputs::wave(shape.elem_count(), 3), shape, device())
 }
 
 /// Indices or class labels.
 pub fn ids<const N: usize>(values: [u32; N]) -> Result<Tensor> {
-    Tensor::new(&values, CPU)
+    Tensor::new(&values, device())
 }
 
 type Call<'a, const N: usize> = &'a dyn Fn(&[Tensor; N]) -> Result<Vec<Tensor>>;
@@ -63,12 +76,20 @@ fn row<const D: usize, const N: usize>(
     call: Call<N>,
 ) {
     for &variant in inputs.variants {
-        let xs = std::array::from_fn(|which| {
-            operand(inputs, variant, which).expect("the table's inputs are valid")
-        });
-        keyed::print(&variant.key(name), workaround, || {
-            if variant.is_gradient() { gradients(call, &xs) } else { call(&xs) }
-        });
+        let compute = || {
+            let xs = std::array::from_fn(|which| {
+                operand(inputs, variant, which).expect("the table's inputs are valid")
+            });
+            let results =
+                if variant.is_gradient() { gradients(call, &xs) } else { call(&xs) }?;
+            // A GPU reports a failure only later, when it would be the next key's.
+            device().synchronize()?;
+            Ok(results)
+        };
+        restart::line(
+            || keyed::print(&variant.key(name), workaround, compute),
+            || device().synchronize().is_err(),
+        );
     }
 }
 
@@ -78,7 +99,7 @@ fn operand<const D: usize>(
     which: usize,
 ) -> Result<Tensor> {
     let (shape, values) = inputs.operand(variant, which);
-    let x = Tensor::from_vec(values, shape.to_vec(), CPU)?;
+    let x = Tensor::from_vec(values, shape.to_vec(), device())?;
     match variant {
         Variant::View => x.t()?.contiguous()?.t(),
         Variant::Int => x.to_dtype(DType::I64),
@@ -91,7 +112,7 @@ fn operand<const D: usize>(
 fn gradients<const N: usize>(call: Call<N>, xs: &[Tensor; N]) -> Result<Vec<Tensor>> {
     let first = &call(xs)?[0];
     let upstream = inputs::upstream(first.elem_count());
-    let upstream = Tensor::from_vec(upstream, first.shape(), CPU)?;
+    let upstream = Tensor::from_vec(upstream, first.shape(), device())?;
     let grads = first.mul(&upstream.to_dtype(first.dtype())?)?.sum_all()?.backward()?;
     xs.iter()
         .map(|x| grads.get(x).cloned().ok_or_else(|| Error::msg("no gradient")))

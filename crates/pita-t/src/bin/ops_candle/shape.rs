@@ -4,8 +4,7 @@ use candle_core::{Result, Tensor};
 use candle_nn::ops;
 
 use crate::inputs::{ALL, CHANNELS, FILLED, FLOAT, IMAGE, ONCE, SEQUENCE, WHOLE};
-use crate::keyed::absent;
-use crate::row::{op, op2, workaround};
+use crate::row::{absent, op, op2, workaround};
 
 pub fn rows() {
     op("reshape", ALL, |x| x.reshape(((), 2)));
