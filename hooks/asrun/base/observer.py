@@ -65,9 +65,11 @@ _BIRTHS, _EXEC, _SECCOMP, _STOP = (1, 2, 3), 4, 7, 128
 _ALL_CHILDREN = 0x40000000
 _ON_PARENTS_DEATH, _DUMPABLE = 1, 4  # from <sys/prctl.h>
 _AT_FDCWD, _AT_EMPTY_PATH = -100, 0x1000
+_MOST_OPEN = 64
 
 _libc = ctypes.CDLL(None)
-_libc.ptrace.argtypes = _libc.prctl.argtypes = [ctypes.c_long] * 4
+_libc.prctl.argtypes = [ctypes.c_long] * 4
+_ptrace = _libc.ptrace  # libffi widens its integers; declaring them doubles a call's cost
 
 
 def install_filter() -> bool:
@@ -102,11 +104,10 @@ class Observer:
         self._skipped = tuple(skipped)
         self._branches = {root: 0}
         self._seen: dict[int, set[tuple[bytes, bytes]]] = {}
-        self._listing: dict[int, bool] = {}
-        self._info = (ctypes.c_int64 * 11)()
-        self._buffer = ctypes.create_string_buffer(4096)
-        self._vectors = (ctypes.c_uint64 * 4)(ctypes.addressof(self._buffer), 4096, 0, 0)
-        self._remote = ctypes.byref(self._vectors, 16)
+        self._listing: set[int] = set()  # the tasks whose last call listed a folder
+        self._memories: dict[int, int] = {}
+        self._answer = (ctypes.c_int64 * 11)()
+        self._info = memoryview(self._answer).cast("B").cast("q")  # quicker to read
 
     def follow(self) -> int:
         """Returns the command's status. What it leaves running ends with this process."""
@@ -115,6 +116,7 @@ class Observer:
             if not os.WIFSTOPPED(status):
                 if task == self._root:
                     return status
+                self._close_memories()
                 self._branches.pop(task, None)
                 self._seen.pop(task, None)  # its id may be used again
                 continue
@@ -123,17 +125,19 @@ class Observer:
                 if event == _SECCOMP:
                     self._call(task)
                 elif event in _BIRTHS:  # asked now, while its parent is surely there
-                    _libc.ptrace(_GETEVENTMSG, task, 0, ctypes.addressof(self._info))
+                    _ptrace(_GETEVENTMSG, task, 0, self._answer)
                     self._branch(self._info[0])
-                elif event == _EXEC and self._branch(task) == task:
-                    self._variables(task)
+                elif event == _EXEC:
+                    self._close_memories()
+                    if self._branch(task) == task:
+                        self._variables(task)
                 elif event == _STOP and number != signal.SIGTRAP:  # job control
                     request = _LISTEN
             except PermissionError:  # a process that forbids being read
                 self._write(self._branches.get(task, 0), b"?", b"", b"")
             except OSError:  # it was killed meanwhile, or passed a bad descriptor
                 pass
-            _libc.ptrace(request, task, 0, 0 if event else number)
+            _ptrace(request, task, 0, 0 if event else number)
 
     def _branch(self, task: int) -> int:
         """The child of the command that a task descends from, or 0 for the command itself."""
@@ -152,48 +156,53 @@ class Observer:
                     self._write(task, b"=", b"", variable)
 
     def _call(self, task: int) -> None:
-        branch = self._branch(task)
-        if _libc.ptrace(_GET_SYSCALL_INFO, task, 88, ctypes.addressof(self._info)) < 0:
+        """`import torch` comes here 20,000 times, nearly always for a skipped path."""
+        if _ptrace(_GET_SYSCALL_INFO, task, 88, self._answer) < 0:
             return
-        number, *args = self._info[3:10]
-        for action, folder, at in _PATHS.get(number, ()):
-            continued, self._listing[task] = self._listing.get(task), at is None
-            path = b"" if at is None else self._text(task, args[at])
-            if (at is None and continued) or (at is not None and not path):
-                continue
-            if action in b"oO" and at is not None:
-                how = args[at + 1]
-                how = int.from_bytes(self._read(task, how, 4), "little") if action == b"O" else how
-                action = _opening(how)
+        args = self._info[4:]
+        for action, folder, at in _PATHS.get(self._info[3], ()):
+            if at is None:
+                if task in self._listing:  # one listing takes several calls
+                    continue
+                self._listing.add(task)
+                path = b""
+            else:
+                self._listing.discard(task)
+                path, ended, _ = self._read(task, args[at], 256).partition(b"\0")
+                if not ended:
+                    path, ended, _ = self._read(task, args[at], 4096).partition(b"\0")
+                if not (path and ended):
+                    continue
             if path[:1] != b"/":
                 descriptor = _AT_FDCWD if folder is None else ctypes.c_int(args[folder]).value
                 link = b"cwd" if descriptor == _AT_FDCWD else b"fd/%d" % descriptor
                 path = os.readlink(b"/proc/%d/%s" % (task, link)) + b"/" + path
             if path.startswith(self._skipped) and (
-                b"/.." not in path or os.path.normpath(path).startswith(self._skipped)
+                path.find(b"/..") < 0 or os.path.normpath(path).startswith(self._skipped)
             ):
                 continue
+            if action in b"oO" and at is not None:
+                how = args[at + 1]
+                how = int.from_bytes(self._read(task, how, 4), "little") if action == b"O" else how
+                action = _opening(how)
+            branch = self._branch(task)
             seen = self._seen.setdefault(branch, set())
             if at is None or (action, path) not in seen:  # listings are counted
                 seen.add((action, path))
                 self._write(branch, action, _found(path), path)
 
-    def _text(self, task: int, address: int) -> bytes:
-        text = b""
-        # By the page, since the next one may not be mapped.
-        while len(text) < 4096 and (part := self._read(task, address, 4096 - address % 4096)):
-            head, end, _ = part.partition(b"\0")
-            text, address = text + head, address + len(part)
-            if end:
-                return text
-        return b""
-
     def _read(self, task: int, address: int, size: int) -> bytes:
-        self._vectors[2:] = [address, size]
-        count = _libc.process_vm_readv(task, self._vectors, 1, self._remote, 1, 0)
-        if count < 0:
-            os.close(os.open(f"/proc/{task}/mem", os.O_RDONLY))  # raises if that is forbidden
-        return ctypes.string_at(self._buffer, max(count, 0))
+        """Less than that where the memory ends."""
+        if task not in self._memories:
+            if len(self._memories) == _MOST_OPEN:
+                self._close_memories()
+            self._memories[task] = os.open(f"/proc/{task}/mem", os.O_RDONLY)
+        return os.pread(self._memories[task], size, address)
+
+    def _close_memories(self) -> None:
+        """An exec gives a task other memory, and an exit frees its id for another."""
+        while self._memories:
+            os.close(self._memories.popitem()[1])
 
     def _write(self, branch: int, action: bytes, found: bytes, path: bytes) -> None:
         entry = b"%d %s %s %s\0" % (branch, action, found, path)
@@ -243,7 +252,7 @@ def main(log: str, skipped: str, mode: str, program: str, *command: str) -> None
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     folders = [os.fsencode(f"{name}/") for name in skipped.split(":") if name]
     observer = Observer(root, log, folders)
-    if not _libc.ptrace(_SEIZE, root, 0, _OPTIONS):
+    if not _ptrace(_SEIZE, root, 0, _OPTIONS):
         os.write(writer, b"" if mode == "late" else b"y")
     os.close(writer)
     code = os.waitstatus_to_exitcode(observer.follow())

@@ -1,5 +1,6 @@
 """The `asrun` command. A subcommand's module is loaded only when it is called."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -41,6 +42,7 @@ class _Asrun(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become exit codes."""
         gc.set_threshold(50_000)  # loading a site makes many objects and no garbage
+        atexit.register(gc.freeze)  # and looking through them at the exit frees nothing of use
         for stream in (sys.stdout, sys.stderr):  # any record can be printed on any terminal
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")

@@ -13,7 +13,7 @@ from asrun.model.schema import OUTCOMES, Outcome
 FORMAT = 1
 _FIRST_LINE = re.compile(r"asrun record (\d{1,9})\n")
 _CONFLICT = re.compile(r"^<{7}( .*)?$", re.MULTILINE)
-_UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")  # a line's end, or a name that is not UTF-8
+_UNWRITABLE = r"[\r\n\ud800-\udfff]"  # a line's end, or a name that is not UTF-8; slow to compile
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
 
 
@@ -76,23 +76,23 @@ def dumps(record: Record) -> str:
     header += [f"input: {now} {kind} {name}" for (kind, name), now in sorted(record.inputs.items())]
     header.append(f"lines: {record.output.count(chr(10))}")
     header.append(f"digest: {digest_of(trimmed(record.output))}")
-    for line in filter(_UNWRITABLE.search, header):
+    for line in filter(re.compile(_UNWRITABLE).search, header):
         raise AsrunError(f"a record cannot hold {line!r}. Rename the file.")
     return "\n".join([f"asrun record {FORMAT}", *header, "---", record.output])
 
 
-def loads(text: str, place: str = "") -> Record:
+def loads(text: str, path: Path | None = None) -> Record:
     first = _FIRST_LINE.match(text)
     if first and int(first[1]) > FORMAT:
         cause = f"this record has format {first[1]}, and this asrun reads {FORMAT}. Upgrade asrun."
-        raise AsrunError(cause, place)
+        raise AsrunError(cause, shown(path) if path else "")
     try:
         if not first:
             raise ValueError("it does not start with 'asrun record'")
         return _parse(text[first.end() :])
     except ValueError as error:
         cause = "it holds merge-conflict markers" if _CONFLICT.search(text) else str(error)
-        raise DamagedRecordError(f"this record is damaged: {cause}.", place) from None
+        raise DamagedRecordError(f"this record is damaged: {cause}.", shown(path) if path else "") from None
 
 
 def read_record(path: Path) -> Record | None:
@@ -102,7 +102,7 @@ def read_record(path: Path) -> Record | None:
         text = read_text(path)
     except AsrunError as error:
         raise DamagedRecordError(f"this record is damaged: {error.cause}", error.place) from None
-    return loads(text, shown(path))
+    return loads(text, path)
 
 
 @lru_cache(maxsize=4096)  # a site's records share most of their lines

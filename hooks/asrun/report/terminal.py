@@ -26,6 +26,8 @@ def say(*messages: Notice | str, width: int = 9) -> None:
 
 
 def _coloured(notice: Notice, width: int) -> str:
+    if not sys.stdout.isatty():
+        return f"{notice.word:{width}} {notice.message}"
     word = click.style(notice.word.ljust(width), fg=_COLOURS.get(notice.word), bold=True)
     diff = tuple(click.style(line, fg=_COLOURS.get(line[:1])) for line in notice.diff)
     return f"{word} {replace(notice, diff=diff).message}"

@@ -1,18 +1,23 @@
-"""The versions of Python and of its packages that the repository pins."""
+"""The versions of Python and of its packages that the repository pins.
+
+`packaging` is slow to import and a site may pin nothing, so all that needs it is imported late.
+"""
+
+from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-
-from packaging.utils import canonicalize_name as canonical
+from typing import TYPE_CHECKING
 
 from asrun.base.errors import require_known
-from asrun.kinds.python.pins import project, requirements
-from asrun.kinds.python.pins.markers import Markers
-from asrun.kinds.python.pins.pin import Pin
 from asrun.model import Input, Record, Site
 from asrun.model.schema import place
+
+if TYPE_CHECKING:
+    from asrun.kinds.python.pins.markers import Markers
+    from asrun.kinds.python.pins.pin import Pin
 
 NONE = "none"
 OVERRIDES = ".asrun-upgrade.txt"  # in the experiments folder of an upgrade's copy
@@ -31,6 +36,8 @@ class Pins:
         self._named: set[str] = set()
         found = [pin for path in list(self.files) for pin in self._read(path, site.top)]
         if site.config.groups is not None:
+            from packaging.utils import canonicalize_name as canonical
+
             chosen = list(map(canonical, site.config.groups))
             known = self._named | {pin.group for pin in found if pin.group}
             require_known("group", chosen, known, place(site.dir / "asrun.toml", ["groups"]))
@@ -41,6 +48,8 @@ class Pins:
             self.by_name[pin.name].append(pin)
 
     def _read(self, path: Path, top: Path) -> list[Pin]:
+        from asrun.kinds.python.pins import locks, project, requirements
+
         if path.suffix == ".txt":
             return list(requirements.read(path, top, self.files))
         if path.name == "pyproject.toml":
@@ -50,8 +59,6 @@ class Pins:
             return list(manifest.pins(path))
         if path.name == ".python-version":
             return list(project.python(path))
-        from asrun.kinds.python.pins import locks  # late: many sites have none
-
         return locks.read(path)
 
     def __contains__(self, name: str) -> bool:
@@ -90,6 +97,8 @@ class Pins:
         now = self.now(name)
         if not ran or now == NONE:
             return recorded == now
+        from asrun.kinds.python.pins.markers import Markers
+
         may, must = (self.deciding(name, Markers.of(platform, python, b)) for b in (True, False))
         if recorded == now:  # the same versions, but perhaps for other machines than before
             return not (self._refuse(may, ran) and self._refuse(must, ran))
