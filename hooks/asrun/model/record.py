@@ -92,7 +92,9 @@ def loads(text: str, path: Path | None = None) -> Record:
         return _parse(text[first.end() :])
     except ValueError as error:
         cause = "it holds merge-conflict markers" if _CONFLICT.search(text) else str(error)
-        raise DamagedRecordError(f"this record is damaged: {cause}.", shown(path) if path else "") from None
+        raise DamagedRecordError(
+            f"this record is damaged: {cause}.", shown(path) if path else ""
+        ) from None
 
 
 def read_record(path: Path) -> Record | None:
