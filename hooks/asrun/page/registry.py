@@ -16,6 +16,7 @@ from asrun.page.directives.claim import Reading
 from asrun.page.evidence import Evidence
 from asrun.page.expression import Evaluator, parse
 from asrun.page.operand import UNKNOWN, brief
+from asrun.page.parity import differences
 from asrun.page.parity import directive as parity
 from asrun.page.view import View
 
@@ -38,6 +39,7 @@ DIRECTIVES = {
     "provenance": Directive(tables.provenance, reads=""),
     "matrix": Directive(tables.matrix, reads=""),
     "parity": Directive(parity.parity),
+    "differences": Directive(differences.differences),
     "claim": Directive(claim.claim),
     "affected": Directive(affected.affected),
     "verdict": Directive(parity.verdict, shows=False),

@@ -31,7 +31,11 @@ class Usage:
     def of(self, cell: Cell) -> list[Use]:
         addresses = {f"{cell.experiment}/{cell.program}", cell.address}
         calls = [found for address in addresses for found in self._calls.get(address, ())]
-        uses = {use for use, call in calls if _reads(call, cell) and _means(use, call, cell)}
+        uses = {
+            use
+            for use, call in calls
+            if _varies_to(call, cell) or (_reads(call, cell) and _means(use, call, cell))
+        }
         return sorted(uses, key=lambda use: (use.place, use.directive))
 
     def uses(self) -> Iterator[Use]:
@@ -76,6 +80,16 @@ def _reads(call: nodes.Call, cell: Cell) -> bool:
     chosen = {k.key: list(map(str, _constants(k))) for k in call.kwargs if k.key in AXES}
     named = not cell.quote or cell.quote in _constants(call)
     return named and Selector.of(chosen).within(cell.axes).fits(cell.axes)
+
+
+def _varies_to(call: nodes.Call, cell: Cell) -> bool:
+    """Whether a comparison names the cell's variant in words, or offers all variants."""
+    named = {k.key: k.value for k in call.kwargs}
+    given = call.args[1:] if getattr(call.node, "name", "") == "differences" else []
+    given = [*given, *(named[key] for key in ("on", "first", "second") if key in named)]
+    words = [str(text) for node in given for text in _constants(node)]
+    fits = any(Selector.parse(text).fits(cell.axes) for text in words)
+    return not cell.quote and (fits or "variants" in named)
 
 
 def _means(use: Use, call: nodes.Call, cell: Cell) -> bool:

@@ -13,6 +13,7 @@ from asrun.page.parity.calls import Sources
 from asrun.page.parity.row import Row, compare
 from asrun.page.parity.side import Side, read_side
 from asrun.page.parity.table import Table
+from asrun.page.parity.variant import chosen_by, read_variant
 from asrun.page.parity.verdicts import SUPPORTS, VERDICTS, Support, Verdict, gravest
 from asrun.records import Status
 
@@ -23,6 +24,7 @@ def parity(
     evidence: Evidence,
     *addresses: str,
     where: Selector = EVERY,
+    on: str | None = None,
     absent: Names = None,
     rows: Choice = None,
     verdict: Choice = None,
@@ -33,7 +35,7 @@ def parity(
 ) -> Table:
     if json and not re.fullmatch(r"\w[\w.-]*\.json", json):
         raise AsrunError(f"json={json!r} must be a file's name without a folder, as in 'ops.json'.")
-    sides = _sides(evidence, addresses, where, absent)
+    sides = _sides(evidence, addresses, where, on, absent)
     found = compare(sides)
     names, verdicts, supports = map(listed, (rows, verdict, support))
     require_known("verdict", verdicts, VERDICTS)
@@ -41,7 +43,7 @@ def parity(
     if current := all(side.current for side in sides):
         noted = " ".join(notes or ()).split()
         require_known("row", [*names, *noted], {row.name for row in found})
-    require_known("label", labels or (), {s.label for s in sides} | _cases(sides))
+    require_labels(evidence, labels, sides)
 
     def wanted(row: Row) -> bool:
         return any(
@@ -53,7 +55,7 @@ def parity(
     named = [row for row in found if not names or row.name in names]
     known = current and all(answer.verified for row in named for answer in row.answers)
     chosen, sources = list(filter(wanted, named)), Sources(evidence.site)
-    return Table(_statuses(sides), sides, chosen, known, sources, notes or {}, labels or {}, json)
+    return Table(statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {}, json)
 
 
 def verdict(
@@ -63,20 +65,21 @@ def verdict(
     key: str,
     *,
     where: Selector = EVERY,
+    on: str | None = None,
     absent: Names = None,
 ) -> Fact:
     """The gravest verdict of a row, or with `name@input` of one input."""
-    sides = _sides(evidence, (reference, address), where, absent)
+    sides = _sides(evidence, (reference, address), where, on, absent)
     name, _, input = key.partition("@")
     answers = {row.name: row.answers[1] for row in compare(sides)}
     if all(side.current for side in sides):
         require_known("row", [name], answers)
     if name not in answers or not answers[name].verified:
-        return Fact(_statuses(sides), UNKNOWN)
+        return Fact(statuses_of(sides), UNKNOWN)
     found = answers[name].differences
     require_known("key", [key] if input else [], [f"{name}@{each}" for each in found])
     kinds = found[input] if input else answers[name].verdicts
-    return Fact(_statuses(sides), Verdict(gravest(kinds)))
+    return Fact(statuses_of(sides), Verdict(gravest(kinds)))
 
 
 def support(
@@ -94,22 +97,30 @@ def support(
     if side.current:
         require_known("row", [name], side.entries)
     found = Support(side.entries[name].support) if side.vouches_for(name) else UNKNOWN
-    return Fact(_statuses([side]), found)
+    return Fact(statuses_of([side]), found)
 
 
 def _sides(
-    evidence: Evidence, addresses: Sequence[str], where: Selector, absent: Names
+    evidence: Evidence, addresses: Sequence[str], where: Selector, on: str | None, absent: Names
 ) -> list[Side]:
     if len(addresses) < 2 or len(set(addresses)) < len(addresses):
         raise AsrunError("a comparison needs two or more different programs.")
     require_known("address in absent=", absent or (), addresses)
     evidence.require_sets(addresses, where)
-    return [read_side(evidence, a, where, (absent or {}).get(a)) for a in addresses]
+    proofs = absent or {}
+    return [
+        read_side(evidence, a, where, proofs.get(a))
+        if on is None or a == addresses[0]
+        else read_variant(evidence, a, chosen_by(evidence, a, on), proofs.get(a), where)
+        for a in addresses
+    ]
 
 
-def _statuses(sides: Sequence[Side]) -> list[Status]:
+def statuses_of(sides: Sequence[Side]) -> list[Status]:
     return [status for side in sides for status in (*side.statuses, *side.proof)]
 
 
-def _cases(sides: Sequence[Side]) -> set[str]:
-    return {status.cell.case for side in sides for status in side.statuses}
+def require_labels(evidence: Evidence, labels: Names, sides: Sequence[Side]) -> None:
+    cells = [cell for side in sides for cell in evidence.site.of_programs(side.address)]
+    names = {name for cell in cells for name in (cell.case, *cell.axes.values())}
+    require_known("label", labels or (), {side.label for side in sides} | names)

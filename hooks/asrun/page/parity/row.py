@@ -8,6 +8,7 @@ from typing import NamedTuple
 from asrun.base.errors import AsrunError, unknown
 from asrun.page.parity.line import Line
 from asrun.page.parity.side import Operation, Side
+from asrun.page.parity.variant import Variant
 from asrun.page.parity.verdicts import VERDICTS, differences, gravest, loosest
 
 
@@ -49,6 +50,7 @@ class Printed(NamedTuple):
 class Row:
     name: str
     answers: list[Answer]  # the reference's first
+    inputs: list[str] | None = None  # those whose results are shown, if not all
 
     @property
     def case(self) -> str:
@@ -64,6 +66,8 @@ class Row:
                 by_input.setdefault(input, {}).setdefault(said, []).append(answer.side.label)
         found: dict[tuple[Printed, ...], list[str]] = {}
         for input, texts in by_input.items():
+            if self.inputs and input not in self.inputs:
+                continue
             printed = tuple(Printed(tuple(programs), *said) for said, programs in texts.items())
             found.setdefault(printed, []).append(input)
         return found
@@ -72,23 +76,26 @@ class Row:
 def compare(sides: Sequence[Side]) -> list[Row]:
     reference = sides[0]
     names = dict.fromkeys(name for side in sides for name in side.entries)
-    return [Row(name, [_answer(reference, side, name) for side in sides]) for name in names]
+    return [Row(name, [answer_of(reference, side, name) for side in sides]) for name in names]
 
 
-def _answer(reference: Side, side: Side, name: str) -> Answer:
+def answer_of(reference: Side, side: Side, name: str) -> Answer:
     ours, theirs = reference.entries.get(name), side.entries.get(name)
     verified = reference.vouches_for(name) and side.vouches_for(name)
-    if side is reference and ours and ours.support == "absent" and verified:
+    foreign = side is reference and not isinstance(side, Variant)  # a variant is like the other
+    if foreign and ours and ours.support == "absent" and verified:
         raise AsrunError(f"'{name}' is absent from {side.address}, which is the reference.")
     if not ours or not theirs:
-        if reference.current and side.current and (ours or theirs):
-            has, lacks = (reference, side) if ours else (side, reference)
+        has, lacks = (reference, side) if ours else (side, reference)
+        if reference.current and side.current and lacks.whole and (ours or theirs):
             raise _omitted(name, has, lacks)
         return Answer(side, theirs, {}, False)
     if side is reference:
         return Answer(side, theirs, {}, verified)
-    if theirs.support == "absent":
-        return Answer(side, theirs, dict.fromkeys(ours.lines, frozenset({"absent"})), verified)
+    if (ours.support == "absent") != (theirs.support == "absent"):
+        inputs = ours.lines if theirs.support == "absent" else theirs.lines
+        kind = "absent" if theirs.support == "absent" else "accepts"
+        return Answer(side, theirs, dict.fromkeys(inputs, frozenset({kind})), verified)
     for input, line in (ours.lines | theirs.lines).items() if verified else ():
         if input not in theirs.lines:
             raise _omitted(line.key, reference, side)
@@ -106,7 +113,7 @@ def _answer(reference: Side, side: Side, name: str) -> Answer:
 def _omitted(key: str, has: Side, lacks: Side) -> AsrunError:
     """A line that is left out could hide a difference, so it is a fault and no verdict."""
     keys = [line.key for entry in lacks.entries.values() for line in entry.lines.values()]
+    one, other = (side.name for side in (has, lacks))
     return AsrunError(
-        f"{has.address} prints '{key}', and {lacks.address} does not. "
-        f"There it is an {unknown('key', key, keys)}"
+        f"{one} prints '{key}', and {other} does not. There it is an {unknown('key', key, keys)}"
     )

@@ -32,15 +32,22 @@ class Operation:
 @dataclass(frozen=True)
 class Side:
     address: str
+    label: str
     statuses: list[Status]
     entries: dict[str, Operation]
     current: bool  # every case has a current cell
     proof: list[Status]  # the cells of the program that must not compile
     errors: dict[str, str]  # the compiler's, by name
+    whole: bool  # otherwise it is a variant that leaves some cases out
 
     @property
-    def label(self) -> str:
-        return self.address.partition("/")[2]
+    def name(self) -> str:
+        """In messages."""
+        return self.address
+
+    @property
+    def cases(self) -> set[str]:
+        return {status.cell.case for status in self.statuses}
 
     def vouches_for(self, name: str) -> bool:
         entry = self.entries.get(name)
@@ -74,7 +81,8 @@ def read_side(evidence: Evidence, address: str, where: Selector, absent: str | N
     proof = evidence.of_program(name, evidence.beside_others(name, sets)) if exists else []
     records = [status.record for status in _best(proof) if status.record]
     errors = {key: text for r in records for key, text in _compiler_errors(r.output).items()}
-    side = Side(address, statuses, entries, all(case[0].current for case in cases), proof, errors)
+    label, current = address.partition("/")[2], all(case[0].current for case in cases)
+    side = Side(address, label, statuses, entries, current, proof, errors, whole=True)
     _require_proof(side, name)
     return side
 

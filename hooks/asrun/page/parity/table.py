@@ -4,20 +4,22 @@ import html
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from markdown import Markdown
 from markupsafe import Markup
 
 from asrun.base.errors import AsrunError
 from asrun.base.groups import group_by
+from asrun.page.labels import Labels
 from asrun.page.operand import UNKNOWN, Term
 from asrun.page.parity.calls import Source, Sources
 from asrun.page.parity.line import Line
 from asrun.page.parity.row import Answer, Row
 from asrun.page.parity.side import Side
+from asrun.page.parity.variant import Variant
 from asrun.page.parity.verdicts import VERDICTS, gravest
 from asrun.page.view import View
 
@@ -33,13 +35,14 @@ class RowName(Term):
 
 @dataclass(frozen=True)
 class Table(View):
-    sides: list[Side]
+    sides: Sequence[Side]
     rows: list[Row]
     known: bool  # whether these are surely the rows that were asked for
     sources: Sources
     notes: dict[str, str]  # Markdown, by names with spaces between them
     labels: dict[str, str]
-    file: str
+    file: str = ""
+    wording: ClassVar[str] = "verdict"  # begins the keys of the verdicts' words
     template = "parity"
     block = True
 
@@ -59,8 +62,16 @@ class Table(View):
         found = {kind for row in self.rows for answer in row.answers for kind in answer.verdicts}
         return [verdict for verdict in VERDICTS if verdict in found]
 
-    def label(self, name: str) -> str:
-        return self.labels.get(name, name)
+    def headings(self, t: Labels) -> dict[str, str]:
+        """For the programs and cases that do not go by their own names."""
+        spoken = {
+            side.label: t("comma").join(
+                [side.label, *side.spoken(dict(side.on.terms), t, self.labels)]
+            )
+            for side in self.sides
+            if isinstance(side, Variant)
+        }
+        return spoken | self.labels
 
     def source(self, row: Row, answer: Answer) -> Source:
         if not answer.entry or not answer.lines:
