@@ -8,12 +8,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import venv
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from project import Project, has_ended, wait_for
+from test_upgrade import wheel
 
 DEVICE = """
 [devices.gpu]
@@ -343,6 +345,37 @@ def test_a_version_set_names_what_the_other_machine_has(home, there):
     there.job().expect(0)
     home.asrun("unpack", there.results).expect(0, "1 recorded")
     assert [b"version: python 3.9" in record for record in home.records().values()] == [True]
+    home.asrun("status", "--require", "gpu").expect(0)
+
+
+def test_a_set_takes_a_package_in_any_version(home, there, tmp_path):
+    """As torch does with numpy, the lamp takes oil if there is any."""
+    source = "try: import oil_py\nexcept ImportError: print('no oil')"
+    wheels, theirs = tmp_path / "wheels", there.root / "venv"
+    wheel(wheels, "1.0", source), wheel(wheels, "2.0", "", "oil_py")
+    home.script("import lamp_py\nprint('lit')", ON_GPU + 'versions = ["theirs"]')
+    home.write(
+        {"experiments/asrun.toml": DEVICE + '[versions.theirs]\nlamp-py = "1.0"\noil_py = "*"'}
+    )
+    home.asrun("lock", UV_OFFLINE="1", UV_FIND_LINKS=str(wheels)).expect(0)
+    assert "oil-py==2.0" in home.read("experiments/locks/theirs/requirements.txt")
+    pack(home, there).expect(0)
+
+    venv.create(theirs, symlinks=True)
+    there.python, packages = str(theirs / "bin/python"), next(theirs.glob("lib/*/site-packages"))
+    shutil.unpack_archive(wheel(tmp_path / "own", "1.0+cu130", source), packages, "zip")
+    there.job().expect(0)
+    home.asrun("unpack", there.results, "--require=gpu").expect(
+        2, "names oil-py, but it ran without"
+    )
+    assert not home.records()
+
+    os.remove(there.results)
+    shutil.unpack_archive(wheel(tmp_path / "own", "0.5", "", "oil_py"), packages, "zip")
+    there.job().expect(0)
+    home.asrun("unpack", there.results).expect(0, "1 recorded")
+    (record,) = home.records().values()
+    assert b"version: lamp-py 1.0+cu130\nversion: oil-py 0.5\n" in record
     home.asrun("status", "--require", "gpu").expect(0)
 
 

@@ -248,6 +248,7 @@ def test_a_python_that_cannot_be_had(script):
     [
         ('[versions.nest]\na = "1"', "e.toml:3: unknown version set 'next'. Did you mean 'nest'?"),
         ("[versions.next]\npython = 3.12", "asrun.toml:2: 'python' must be a package's name with"),
+        ('[versions.next]\npython = "*"', "asrun.toml:2: 'python' must be a package's name with"),
         ('[versions.locked]\na = "1"', "cannot be the name of a version set"),
         ('[versions.cpu]\na = "1"', "names a device or a build too"),
     ],
@@ -255,6 +256,11 @@ def test_a_python_that_cannot_be_had(script):
 def test_bad_sets(project, config, said):  # noqa: F811
     project.script("", 'versions = ["next"]').write({"experiments/asrun.toml": config})
     project.asrun("status").expect(2, said)
+
+
+def test_a_crate_needs_one_version(crate):
+    crate.edit("experiments/asrun.toml", '"0.2.0"', '"*"')
+    crate.asrun("lock").expect(2, "'lamp-core' is a crate, and needs one version")
 
 
 def test_a_misspelt_crate(crate):

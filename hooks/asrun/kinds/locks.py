@@ -11,7 +11,7 @@ from asrun.kinds.rust import Rust
 from asrun.kinds.rust.resolver import own_resolution
 from asrun.kinds.versions import VersionSet
 from asrun.model import LOCKED, Cell, Site
-from asrun.model.schema import place
+from asrun.model.schema import ANY, place
 
 
 def lock_of(site: Site, cell: Cell) -> Path:
@@ -39,6 +39,9 @@ def _not_crates(versions: VersionSet) -> dict[str, str]:
     site, cells = versions.site, versions.cells
     crates = {site.part(Rust).own_crate(cell) for cell in cells if cell.settings.crate}
     locked = {name for crate in crates for name, _ in own_resolution(crate).locked}
+    for name in (name for name in sorted(locked) if versions.packages.get(name) == ANY):
+        cause = f"'{name}' is a crate, and needs one version. Only a Python package takes '{ANY}'."
+        raise AsrunError(cause, place(site.dir / "asrun.toml", ["versions", versions.name, name]))
     others = {name: version for name, version in versions.packages.items() if name not in locked}
     others.pop("python", None)
     for name in () if any(cell.settings.script for cell in cells) else others:

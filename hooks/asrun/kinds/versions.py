@@ -4,9 +4,12 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from packaging.utils import canonicalize_name as canonical
+
 from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, read_text, shown
 from asrun.model import LOCKED, Cell, Input, Site
+from asrun.model.schema import ANY
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,11 @@ class VersionSet:
     @property
     def packages(self) -> dict[str, str]:
         return self.site.versions[self.name]
+
+    @property
+    def loose(self) -> set[str]:
+        """The Python packages that it wants in any version."""
+        return {canonical(name) for name, version in self.packages.items() if version == ANY}
 
     @property
     def cells(self) -> list[Cell]:

@@ -124,6 +124,7 @@ _NESTED: dict[str, type[Section]] = {"tolerance": Tolerance, "limits": Limits}
 _NAMED: dict[str, type[Section]] = {"cases": Settings, "quotes": Excerpt, "devices": Device}
 # These become file names and parts of an address, on every system.
 _NAME = re.compile(r'(?![. ])[^/\\:*?"<>|\x00-\x1f]{1,80}(?<![. ])')
+ANY = "*"  # in a version set: a Python package that another machine may have in any version
 EXACT = re.compile(r"([A-Za-z0-9][\w.-]*)(@|==)([0-9][\w.+!-]*)", re.ASCII)
 _DEVICE_FILE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\..*)?", re.IGNORECASE)
 
@@ -166,6 +167,8 @@ def _check_set(name: str, packages: object, path: Path) -> None:
         cause = f'the version set {name} must be a table of packages, such as torch = "2.11.0".'
         raise AsrunError(cause, place(path, keys))
     for package, version in packages.items():
+        if version == ANY and package != "python":
+            version = "0"  # only its name is left to check
         if not (isinstance(version, str) and EXACT.fullmatch(f"{package}=={version}")):
             cause = (
                 f"'{package}' must be a package's name with one version in quotes, as \"1.2.3\"."

@@ -93,7 +93,11 @@ def _of_the_set(
     machine, so the record names each that differs."""
     imported, firm = survey.providers(modules), _firm(kind, cell)
     named = {"python", *survey.providers(modules & script.imports)}
-    named |= imported.intersection(map(canonical, kind.site.versions[cell.version]))
+    versions = VersionSet(kind.site, cell.version)
+    named |= imported.intersection(map(canonical, versions.packages))
+    for name in sorted(versions.loose.intersection(map(canonical, modules)) - {*survey.versions}):
+        # torch goes on without numpy, and warns: not what the set's own environment would print.
+        raise CannotRunError(f"the version set {cell.version} names {name}, but it ran without.")
     for name in sorted({"python", *imported} & firm.keys()):
         (source, wanted), version = firm[name], survey.version(name)
         if name == "python":  # a record names no patch level

@@ -23,7 +23,8 @@ def lock_text(versions: VersionSet, lock: Path, wanted: dict[str, str], modules:
     """A lock that fits stays as it is, since records rest on it."""
     old, pins = versions.locked_in(lock), versions.site.part(Pins)
     wanted = {canonical(name): version for name, version in wanted.items()}
-    needs = _needed(versions, modules)
+    wanted = {name: version for name, version in wanted.items() if name not in versions.loose}
+    needs = _needed(versions, modules) | versions.loose
     if old and _fits(versions, old) and needs | wanted.keys() <= dict(_PIN.findall(old)).keys():
         return versions.heading + old
     python = versions.packages.get("python", packages.PYTHON)
@@ -68,7 +69,8 @@ def locked_versions(versions: VersionSet, lock: Path) -> dict[str, list[str]]:
     """Python's too, if the set names it. A package has several where markers divide them."""
     found = {"python": [versions.packages["python"]]} if "python" in versions.packages else {}
     for name, version in _PIN.findall(kept(versions, lock)):
-        found.setdefault(name, []).append(version)
+        if name not in versions.loose:  # the lock's choice binds no other machine
+            found.setdefault(name, []).append(version)
     return found
 
 
@@ -94,6 +96,7 @@ def _fits(versions: VersionSet, text: str) -> bool:
     wanted = {canonical(name): version for name, version in versions.packages.items()}
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
     return all(map(_PIN.fullmatch, lines)) and all(
-        name not in wanted or Pin(name, wanted[name], Path(), Path()).admits(version)
+        Pin(name, wanted[name], Path(), Path()).admits(version)
         for name, version in _PIN.findall(text)
+        if name in wanted.keys() - versions.loose
     )
