@@ -13,8 +13,12 @@ export NO_MKDOCS_2_WARNING := 1
 
 need = command -v $(1) >/dev/null || { echo "error: $(1) is not installed. $(2)" >&2; exit 2; }
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
+apt = { $(call need,apt-get,Install what Debian calls $(1) yourself.); \
+	sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	$$sudo apt-get update -qq && $$sudo apt-get install -y -qq $(1); }
 
 .PHONY: site pages serve check test lint bench pack-cuda rust rust-if-needed
+.PHONY: check-slow check-processors check-wgpu check-next
 
 site: $(VENV)/.experiments $(VENDOR) rust-if-needed
 	$(BIN)/mkdocs build --strict $(ARGS)
@@ -29,15 +33,26 @@ serve: $(VENV)/.experiments $(VENDOR) rust-if-needed
 check: $(VENV)/.experiments rust
 	$(BIN)/asrun check $(ARGS)
 
-# candle on emulated Arm and with AVX2. It needs an x86-64 machine; on Debian it installs the rest.
-.PHONY: check-processors
+# What .ci/run has no time for. It needs an x86-64 machine; on Debian it installs the rest.
+check-slow:
+	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next
+
+# candle on emulated Arm and with AVX2.
 check-processors: $(VENV)/.site rust
-	@command -v qemu-aarch64 >/dev/null && command -v aarch64-linux-gnu-g++ >/dev/null || { \
-		$(call need,apt-get,Install qemu-aarch64 and aarch64-linux-gnu-g++ yourself.); \
-		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update -qq \
-		&& $$sudo apt-get install -y -qq g++-aarch64-linux-gnu qemu-user; }
+	@command -v qemu-aarch64 >/dev/null && command -v aarch64-linux-gnu-g++ >/dev/null \
+		|| $(call apt,g++-aarch64-linux-gnu qemu-user)
 	rustup target add aarch64-unknown-linux-gnu
 	$(BIN)/asrun check --device arm64,avx2 --require arm64,avx2 $(ARGS)
+
+# burn on Mesa's software GPU.
+check-wgpu: $(VENV)/.site rust
+	@ls /usr/share/vulkan/icd.d/lvp_icd*.json >/dev/null 2>&1 \
+		|| $(call apt,mesa-vulkan-drivers libvulkan1)
+	$(BIN)/asrun check --device lavapipe --require lavapipe $(ARGS)
+
+# The libraries' later versions.
+check-next: $(VENV)/.site rust
+	$(BIN)/asrun check --version next $(ARGS)
 
 test: $(VENV)/.dev $(VENDOR) rust
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)

@@ -63,7 +63,7 @@ def test_the_workflow_merges_by_copying_in_any_order(project, tmp_path):
     rows = [
         {"DEVICES": row["devices"], "SHARD": row["shard"]}
         for row in jobs["record"]["strategy"]["matrix"]["include"]
-    ] + [jobs["record-gpu"]["env"]]
+    ] + [jobs["record-gpu"]["env"], jobs["record-mac"]["env"]]
     step = next(step["run"] for step in jobs["record"]["steps"] if step.get("name") == "Record")
     project.script("print('old')", f'devices = ["cpu", "cuda", "mps", "metal"]\n{cases(2)}')
     project.write({"experiments/asrun.toml": DEVICES}).asrun("record").expect(0)

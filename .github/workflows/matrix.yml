@@ -9,6 +9,10 @@ on:
         description: Also record on the self-hosted runner labelled "gpu"
         type: boolean
         default: true
+      mac:
+        description: Also record on a self-hosted Mac with Apple silicon
+        type: boolean
+        default: false
 
 permissions:
   contents: read
@@ -16,25 +20,24 @@ permissions:
 jobs:
   record:
     name: ${{ matrix.devices }} ${{ matrix.shard }}
-    runs-on: ${{ matrix.runner }}
+    runs-on: ubuntu-24.04
     timeout-minutes: 120
     strategy:
       fail-fast: false
       # Each cell belongs to one row, so no two rows write one record.
       matrix:
         include:
-          - { runner: ubuntu-latest, devices: cpu, shard: 1/2 }
-          - { runner: ubuntu-latest, devices: cpu, shard: 2/2 }
-          - { runner: macos-latest, devices: "mps,metal", shard: 1/1 }
+          - { devices: cpu, shard: 1/2 }
+          - { devices: cpu, shard: 2/2 }
     env:
       DEVICES: ${{ matrix.devices }}
       SHARD: ${{ matrix.shard }}
       ARTIFACT: records-${{ strategy.job-index }}
     steps: &record
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
       - run: make .venv/.experiments rust
@@ -43,7 +46,7 @@ jobs:
         run: >-
           .venv/bin/asrun record --device "$DEVICES" --require "$DEVICES" --shard "$SHARD"
           --copy-to "$RUNNER_TEMP/records"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: ${{ env.ARTIFACT }}
@@ -61,18 +64,29 @@ jobs:
       ARTIFACT: records-gpu
     steps: *record
 
+  # GitHub's own Macs are virtual machines, on which MPS gives wrong results.
+  record-mac:
+    if: ${{ inputs.mac }}
+    runs-on: [self-hosted, macOS, ARM64]
+    timeout-minutes: 120
+    env:
+      DEVICES: mps,metal
+      SHARD: 1/1
+      ARTIFACT: records-mac
+    steps: *record
+
   merge:
-    needs: [record, record-gpu]
+    needs: [record, record-gpu, record-mac]
     if: ${{ !cancelled() }} # one machine's failure loses no other's records
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: records-*
           path: experiments/records

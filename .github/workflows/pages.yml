@@ -1,4 +1,4 @@
-# Runs every program again, and publishes the site only if no output has drifted.
+# Runs every program again on the CPU, and publishes the site only if no output has drifted.
 name: Pages
 
 on:
@@ -21,21 +21,21 @@ jobs:
     env:
       CARGO_TARGET_DIR: /home/runner/.cache/asrun/target
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
       # PyTorch and the compiled dependencies need more room than a runner is sure to have.
       - run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cargo/registry
             ${{ env.CARGO_TARGET_DIR }}
           key: cargo-${{ runner.os }}-${{ hashFiles('rust-toolchain.toml', 'crates/Cargo.lock', 'crates/**/Cargo.toml') }}
-      - run: make check ARGS="--device cpu"
+      - run: make check ARGS="--device cpu --version locked"
 
   deploy:
     if: github.ref == 'refs/heads/main'
@@ -50,20 +50,20 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: make pages
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}/
           REPO_URL: ${{ github.server_url }}/${{ github.repository }}
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -10,8 +10,9 @@ from asrun.report.terminal import say
 
 @click.command()
 @selects_cells
+@click.option("--no-stale", is_flag=True, help="Fail on any stale record, whatever its device.")
 @writes_reports
-def status(selection: Selection, reports: Reports) -> int:
+def status(selection: Selection, no_stale: bool, reports: Reports) -> int:
     """Show every cell's state, without running anything.
 
     Exits with 1 if a required cell is not current.
@@ -19,6 +20,7 @@ def status(selection: Selection, reports: Reports) -> int:
     site, require = selection.site, selection.require
     statuses = [status_of(site, cell) for cell in selection.cells]
     due = {s.cell for s in statuses if not s.current and is_required(s.cell, require)}
+    stale = {s.cell for s in statuses if no_stale and s.state == "stale"} - due
     if not reports.json:
         lines = [Notice(s.state, f"{s.cell.name}{s.reason and ': '}{s.reason}") for s in statuses]
         say(*lines, width=12)
@@ -26,6 +28,9 @@ def status(selection: Selection, reports: Reports) -> int:
         say(tally([found.state for found in statuses]))
         if due:
             say(f"Required and not current: {len(due)}. `asrun record` runs them.")
+        if stale:
+            say(f"Stale on other devices: {len(stale)}. Record them there, or undo the change.")
+    due |= stale
     if reports.json or reports.junit or on_github():
         from asrun.report.summary import Entry, Summary
 
