@@ -111,6 +111,7 @@ def test_faults_in_naming_variants(lamp):
         'differences("e/lamp", "cpu", "gpu", inputs="grads")': "Did you mean 'grad'?",
         'claim("gelo" not in differences("e/lamp", "cpu", "gpu"))': "Did you mean 'gelu'?",
         'parity("e/lamp", "e/ref", device="cpu", on="gpu")': "in e/ref: unknown device",
+        'parity("e/ref/host", "e/lamp/host", variants=true)': "Choose one with device=",
     }
     ran = lamp.build("\n\n".join(f"{{{{ {directive} }}}}" for directive in faults)).expect(1)
     reports = re.split(r"index\.md:\d+: ", ran.output)[1:]

@@ -191,9 +191,15 @@ def test_parity_leaves_the_reference_as_it_is_locked(crate):
         {{ affected("lamp-core", verdict("e/py", "e/rs", "round") != "same") }}
 
         {{ parity("e/py", "e/rs", version="next") }}
+
+        {{ parity("e/py", "e/rs", variants=true) }}
+
+        {{ claim(differences("e/rs", "locked", "next") == ["round"]) }}
     """
     crate.build(page).expect(0)
-    assert len(crate.page().select(".asrun-verified")) == 2
+    assert len(crate.page().select(".asrun-verified")) == 3
+    options = [option.text for option in crate.page().select("[name=on-rs] option")]
+    assert options == ["CPU, debug, 0.1.0", "CPU, debug, 0.2.0"]
     assert "fixed in 0.2.0" in crate.page().text
     crate.build('{{ parity("e/old", "e/rs", version="next") }}').expect(1, "in e/old: unknown")
 

@@ -40,6 +40,7 @@ function keepReachable() {
   const headings = [...document.querySelectorAll("article :is(h2, h3)[id]")];
   const passed = (element) => scrollY > 0 && element.offsetParent && element.getBoundingClientRect().top < 120;
   document.querySelector(".series-language").addEventListener("click", ({ currentTarget: link }) => {
+    link.search = location.search; // the variants picked in a table
     const target = document.querySelector(":target");
     const top = target?.getBoundingClientRect().top;
     const places = [...document.querySelectorAll("article :is(h2, h3, .asrun, .asrun-case)[id]")];

@@ -1,4 +1,4 @@
-// Filters a parity table, and opens the row that the address names. The table needs neither.
+// Filters a parity table, and shows the variants and the row that the address names.
 (() => {
   // Without the plugin this is inside each page, and instant navigation runs it again.
   if (window.asrunFilters) return;
@@ -13,11 +13,11 @@
       const { name, verdict, side } = Object.fromEntries(new FormData(form));
       const words = name.toLowerCase().split(/\s+/);
       for (const row of rows) {
-        const cells = side ? [row.cells[Number(side) + 1]] : [...row.cells];
+        const cells = side ? [row.cells[Number(side) + 1]] : [...row.cells].slice(0, -1);
         const named = [row.cells[0], ...row.querySelectorAll("[data-side] > code")];
         const text = named.map((part) => part.textContent).join(" ").toLowerCase();
         const judged = !verdict || cells.some((c) => c.querySelector(`[data-is=${verdict}]`));
-        row.hidden = !judged || !words.every((word) => text.includes(word));
+        row.hidden = row.matches(".asrun-alike") || !judged || !words.every((word) => text.includes(word));
       }
       for (const group of table.querySelectorAll("tbody")) {
         group.hidden = !group.querySelector("tr:not(.asrun-group, [hidden])");
@@ -32,13 +32,56 @@
     filter();
   }
 
+  // The address holds the pick, so that a reload, a link and Back all keep it.
+  async function pick(form) {
+    const table = form.closest(".asrun-parity");
+    const say = (text = "") => (form.lastElementChild.textContent = text);
+    const query = new URLSearchParams(location.search);
+    form.reset();
+    say();
+    for (const select of form.elements) {
+      const id = query.get(select.name);
+      if ([...select.options].some(({ value }) => value === id)) select.value = id;
+      else if (id) say(form.dataset.unknown);
+    }
+    if (!form.loaded && !form.querySelector(":checked:not([selected])")) return;
+    table.ariaBusy = true;
+    const script = await (form.loaded ??= new Promise((done) => {
+      const script = document.head.appendChild(document.createElement("script"));
+      Object.assign(script, { onload: () => done(script), onerror: () => done(), src: form.dataset.script });
+    }));
+    table.ariaBusy = null;
+    if (script?.draw) {
+      script.draw(table, form);
+      return table.querySelector(".asrun-filter").dispatchEvent(new Event("input"));
+    }
+    form.loaded = null;
+    form.reset();
+    say(form.dataset.failed);
+  }
+
+  function remember(form, how) {
+    const url = new URL(location);
+    for (const { name, value, selectedOptions } of form.elements)
+      selectedOptions[0].defaultSelected ? url.searchParams.delete(name) : url.searchParams.set(name, value);
+    // The row that the address names may not be among those that differ.
+    if (how === "pushState" && (!url.hash || url.search.includes("from-"))) url.hash = form.parentNode.id;
+    history[how](null, "", url);
+    return pick(form);
+  }
+
   // By the address and not by :target, which instant navigation does not always set.
-  function reveal({ hash } = location) {
+  async function reveal({ hash } = location) {
     const rows = [...document.querySelectorAll(".asrun-rows tr[id]")];
     const row = rows.find(({ id }) => `#${encodeURIComponent(id)}` === hash);
     if (!row) return;
+    const table = row.closest(".asrun-parity");
+    if (row.matches(".asrun-alike")) {
+      for (const select of table.querySelectorAll("[name^=from-]")) select.value = "";
+      await remember(table.querySelector(".asrun-picker"), "replaceState");
+    }
     if (row.closest("[hidden]")) {
-      const form = row.closest(".asrun-parity").querySelector("form");
+      const form = table.querySelector(".asrun-filter");
       form.reset();
       form.dispatchEvent(new Event("input"));
     }
@@ -46,8 +89,15 @@
     row.scrollIntoView();
   }
 
-  function prepare() {
+  const pickAll = () => Promise.all([...document.querySelectorAll(".asrun-picker")].map(pick));
+
+  async function prepare() {
     document.querySelectorAll(".asrun-filter[hidden]").forEach(enable);
+    for (const form of document.querySelectorAll(".asrun-picker")) {
+      form.onchange = () => remember(form, "pushState");
+      form.hidden = false;
+    }
+    await pickAll();
     reveal();
   }
 
@@ -58,6 +108,7 @@
   }
 
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
+  addEventListener("popstate", pickAll);
   addEventListener("hashchange", () => reveal());
   addEventListener("load", () => reveal());
 })();

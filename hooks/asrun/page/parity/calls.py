@@ -8,7 +8,7 @@ from pathlib import Path
 
 from asrun.base.errors import AsrunError
 from asrun.base.files import read_text
-from asrun.model import Site
+from asrun.model import Cell, Site
 from asrun.page.directives.source import anchored
 from asrun.page.parity.side import Operation
 
@@ -44,8 +44,14 @@ class Sources:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._files: dict[str, _File] = {}
+        self._found: dict[tuple[str, Cell], Source] = {}
 
     def of(self, name: str, entry: Operation) -> Source:
+        if (key := (name, entry.status.cell)) not in self._found:
+            self._found[key] = self._find(name, entry)
+        return self._found[key]
+
+    def _find(self, name: str, entry: Operation) -> Source:
         inputs = entry.status.record.inputs if entry.status.record else {}
         files = [self._file(path) for kind, path in inputs if kind == "file"]
         anchors = [anchored(file.path, name) for file in files if name in file.anchors]

@@ -10,6 +10,7 @@ from asrun.page.directives.value import Fact
 from asrun.page.evidence import Evidence
 from asrun.page.operand import UNKNOWN
 from asrun.page.parity.calls import Sources
+from asrun.page.parity.picker import Picker, menu_of
 from asrun.page.parity.row import Row, compare
 from asrun.page.parity.side import Side, read_side
 from asrun.page.parity.table import Table
@@ -32,6 +33,7 @@ def parity(
     notes: Names = None,
     labels: Names = None,
     json: str = "",
+    variants: bool = False,
 ) -> Table:
     if json and not re.fullmatch(r"\w[\w.-]*\.json", json):
         raise AsrunError(f"json={json!r} must be a file's name without a folder, as in 'ops.json'.")
@@ -55,7 +57,11 @@ def parity(
     named = [row for row in found if not names or row.name in names]
     known = current and all(answer.verified for row in named for answer in row.answers)
     chosen, sources = list(filter(wanted, named)), Sources(evidence.site)
-    return Table(statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {}, json)
+    menus = [menu_of(evidence, s, (absent or {}).get(s.address)) for s in sides if variants]
+    picker = Picker(menus, chosen) if variants else None
+    return Table(
+        statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {}, json, picker
+    )
 
 
 def verdict(

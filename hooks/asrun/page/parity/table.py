@@ -17,6 +17,7 @@ from asrun.page.labels import Labels
 from asrun.page.operand import UNKNOWN, Term
 from asrun.page.parity.calls import Source, Sources
 from asrun.page.parity.line import Line
+from asrun.page.parity.picker import Picker
 from asrun.page.parity.row import Answer, Row
 from asrun.page.parity.side import Side
 from asrun.page.parity.variant import Variant
@@ -42,6 +43,7 @@ class Table(View):
     notes: dict[str, str]  # Markdown, by names with spaces between them
     labels: dict[str, str]
     file: str = ""
+    picker: Picker | None = None
     wording: ClassVar[str] = "verdict"  # begins the keys of the verdicts' words
     template = "parity"
     block = True
@@ -60,7 +62,7 @@ class Table(View):
     @property
     def verdicts(self) -> list[str]:
         found = {kind for row in self.rows for answer in row.answers for kind in answer.verdicts}
-        return [verdict for verdict in VERDICTS if verdict in found]
+        return [verdict for verdict in VERDICTS if verdict in found or self.picker]
 
     def headings(self, t: Labels) -> dict[str, str]:
         """For the programs and cases that do not go by their own names."""
@@ -69,7 +71,7 @@ class Table(View):
                 [side.label, *side.spoken(dict(side.on.terms), t, self.labels)]
             )
             for side in self.sides
-            if isinstance(side, Variant)
+            if isinstance(side, Variant) and not self.picker
         }
         return spoken | self.labels
 

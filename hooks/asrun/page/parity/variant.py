@@ -63,6 +63,9 @@ def _numbers(evidence: Evidence, side: Side) -> dict[str, str]:
     found = {}
     for cell, record in {c.version: (c, r) for c, r in recorded(side.statuses)}.values():
         ran = versions_of(evidence, cell, record)
-        if numbers := dict.fromkeys(ran[package] for package in packages if package in ran):
-            found[cell.version] = " / ".join(numbers)
+        numbers = {package: ran[package] for package in packages if package in ran}
+        if len(set(numbers.values())) == 1:
+            found[cell.version] = numbers.popitem()[1]
+        elif numbers:
+            found[cell.version] = " + ".join(map(" ".join, numbers.items()))
     return found
