@@ -1,7 +1,7 @@
 """A variant: a program's cells on one device, in one build, or with one version set."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packaging.utils import canonicalize_name as canonical
 
@@ -52,8 +52,8 @@ def read_variant(
     where = Selector(tuple(dict(where.terms + on.terms).items()))
     side = read_side(evidence, address, where, absent)
     cases = {cell.case for cell in evidence.site.of_programs(address)}
-    whole = cases == side.cases
-    return Variant(**vars(side) | {"whole": whole}, on=on, numbers=_numbers(evidence, side))
+    side = replace(side, whole=cases == side.cases)
+    return Variant(**vars(side), on=on, numbers=_numbers(evidence, side))
 
 
 def _numbers(evidence: Evidence, side: Side) -> dict[str, str]:
