@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from asrun.model import Site
+from asrun.page.usage import Usage
 from project import GPU
 
 LAMP = """
@@ -118,3 +120,14 @@ def test_faults_in_naming_variants(lamp):
     for report, (directive, cause) in zip(reports, faults.items(), strict=True):
         assert directive in report
         assert cause in report
+
+
+def test_reports_find_the_pages_that_name_a_variant(lamp):
+    uses = [
+        '{{ claim(verdict("e/ref", "e/lamp", "gelu", device="cpu", on="gpu") == "same") }}',
+        '{{ parity("e/ref", "e/lamp", device="cpu", variants=true) }}',
+        '{{ parity("e/ref", "e/lamp", device="cpu", on="arm") }}',
+    ]
+    site = Site(lamp.write({"docs/index.md": "\n\n".join(uses)}).root)
+    (cell,) = [cell for cell in site.of_programs("e/lamp/main") if cell.device == "gpu"]
+    assert [use.directive for use in Usage(site).of(cell)] == uses[:2]
