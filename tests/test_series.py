@@ -21,7 +21,7 @@ def series(tmp_path):
         )
         # After an edit, other devices' records would stay on the page, stale, with the old numbers.
         records = f"experiments/records/{name}"
-        others = shutil.ignore_patterns("*cuda.*", "*arm64.*", "*avx2.*")
+        others = shutil.ignore_patterns("*cuda.*", "*arm64.*", "*avx2.*", "*.next.*")
         shutil.copytree(REPO / records, project.root / records, ignore=others)
         files = [f"experiments/{name}.toml", "experiments/asrun.toml", "pyproject.toml"]
         files += ["rust-toolchain.toml", ".python-version"]
@@ -30,8 +30,11 @@ def series(tmp_path):
         # Nor are they here, or candle would be compiled for each.
         absent = re.sub(r"(?m)^probe = .*", 'probe = ["false"]', project.read(files[1]))
         project.write({files[1]: absent})
+        # The same goes for its next version, so directives that name it fall back to the locked one.
+        project.write({files[0]: re.sub(r"(?m)^versions = .*next.*", "", project.read(files[0]))})
         for language in ("en", "zh"):
             text = (REPO / f"docs/{name}.{language}.md").read_text("utf-8")
+            text = re.sub(r', version=("next"|\[[^]]*\])', "", text)
             unlinked = re.sub(r"\]\(\w+\.md[^)]*\)", "](index.md)", text)
             project.write({f"docs/{language}.md": unlinked.encode()})
         return project

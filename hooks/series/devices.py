@@ -11,7 +11,7 @@ class Coverage:
     cell: Cell  # any of the device's, for its label
     states: dict[str, Counter[str]]  # by experiment
     platforms: list[str]
-    versions: list[str]
+    versions: dict[str, list[str]]  # by package
 
     @property
     def shown(self) -> bool:
@@ -35,6 +35,7 @@ def coverage(evidence: Evidence) -> list[Coverage]:
             for some in group_by(of_device, lambda status: status.cell.experiment)
         }
         platforms = sorted({record.machine for record in records})
-        versions = sorted({" ".join(item) for r in records for item in r.versions.items()})
+        ran = sorted({item for record in records for item in record.versions.items()})
+        versions = {some[0][0]: [n for _, n in some] for some in group_by(ran, lambda v: v[0])}
         found.append(Coverage(of_device[0].cell, states, platforms, versions))
     return sorted(found, key=lambda device: order.index(device.cell.device))

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from asrun import api
 from asrun.api import (
+    Cell,
     Evidence,
     Record,
 )
 from series.article import Article
 from series.contents import Contents
-from series.messages import messages
+from series.messages import gist, messages
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Failure:
     outcome: str
     message: str
     record: Record
+    cells: list[Cell] = field(default_factory=list)  # all that print it
     shown: bool = False  # in a block of its own, and not only in a table
     places: dict[str, tuple[Article, str]] = field(default_factory=dict)  # by page, with an anchor
 
@@ -35,9 +37,11 @@ def failures(
         about = [page] if (page := contents.about(cell.experiment)) and page.meta.date else []
         for outcome, message, key in messages(record.output, record.outcome):
             rows = [(a, pages[a.name].rows.get(key, "")) for a in about]
+            failure = found.setdefault((outcome, gist(message)), Failure(outcome, message, record))
+            failure.cells.append(cell)
             for article, id in blocks or rows:
-                failure = found.setdefault((outcome, message), Failure(outcome, message, record))
                 if not failure.places.get(article.name, (article, ""))[1]:
                     failure.places[article.name] = (article, id)
                 failure.shown |= bool(blocks)
-    return sorted(found.values(), key=lambda failure: failure.message.lower().lstrip("= "))
+    placed = (failure for failure in found.values() if failure.places)
+    return sorted(placed, key=lambda failure: failure.message.lower().lstrip("= "))

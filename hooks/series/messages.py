@@ -13,6 +13,7 @@ _CAUGHT = [
     re.compile(r"(?:[^:]+: )?((?:[\w.]*(?:Error|Exception): |Err\().+)"),
     re.compile(r"[^:]+: (.*\b(?:invalid|mismatch|unsupported|cannot|could not|out of range)\b.*)"),
 ]
+_INCIDENTAL = re.compile(r"^Error: |Flex\(Cpu\)|Cube\(Wgpu\(.*?\}\)\)")
 
 
 class Message(NamedTuple):
@@ -21,11 +22,20 @@ class Message(NamedTuple):
     operation: str = ""  # of a keyed line
 
 
+def gist(message: str) -> str:
+    """Without burn's name for the device, or the word that `main` puts before an error."""
+    return _INCIDENTAL.sub("", message)
+
+
 @lru_cache(maxsize=4096)
 def messages(output: str, outcome: str) -> list[Message]:
     if outcome == "compile-error":
         return [Message(outcome, line) for line in _COMPILER.findall(output)]
-    found = [Message("panic", text.rstrip()) for text in _PANIC.findall(output)]
+    found: list[Message] = []
+    for text in _PANIC.findall(output):
+        # Only the first panic ends in a note. A repeat runs on into the program's next lines.
+        if not any(text.startswith(f"{earlier.text}\n") for earlier in found):
+            found.append(Message("panic", text.rstrip()))
     for line in _PANIC.sub("", output).splitlines():
         if keyed := _KEYED.fullmatch(line):
             found.append(Message(keyed[2], keyed[3], keyed[1]))

@@ -1,6 +1,7 @@
 """The MkDocs events. Each fires once for each language."""
 
 import re
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from series.contents import Contents
 from series.devices import coverage
 from series.failures import failures
 from series.render import render, words
+from series.scope import scope
 from series.search import split_index
 
 _MARKER = re.compile(r"<!-- series: (\S+) ?(\S*) -->")
@@ -101,7 +103,8 @@ class SeriesPlugin:
                 return self._render(name, page, devices=shown, unrecorded=others)
             case "failures":
                 found = failures(self.evidence, self.contents, self._pages[self.language])
-                return self._render(name, page, failures=found, outcome=argument)
+                where = partial(scope, self.evidence, labels=Labels(self.language))
+                return self._render(name, page, failures=found, outcome=argument, scope=where)
         names = ["paths", "tags", "devices", "experiments", "failures"]
         raise unknown("listing", name, names, page.file.src_uri)
 

@@ -9,6 +9,7 @@ import pytest
 from asrun.model.record import read_record
 from project import REPO
 from reader import DESKTOP, LANGUAGES, PAGES, PHONE, REPOSITORY, build, parse
+from series.messages import gist
 
 pytestmark = pytest.mark.xdist_group("site")
 both = pytest.mark.parametrize("home", LANGUAGES.values(), ids=LANGUAGES)
@@ -72,7 +73,22 @@ def test_the_error_index_leads_to_every_failure_that_is_shown(site, home):
         messages = [text for url, text in index if url.startswith(path)]
         for block in site.html(path).select(".asrun-output:not(.asrun-ok)"):
             printed = read_record(REPO / "experiments/records" / block["data-record"]).output
-            assert any(text in printed for text in messages), block["data-record"]
+            assert any(gist(text) in gist(printed) for text in messages), block["data-record"]
+
+
+def test_the_error_index_lists_a_failure_once_and_says_where_it_occurs(site):
+    def only(words, home=""):
+        items = site.html(home + "errors/").select(".series-failures li")
+        [item] = [item for item in items if re.search(words, item.samp.text, re.DOTALL)]
+        return item.small and item.small.text
+
+    assert only("'Add'.*not on the same device") is None
+    assert only("AlreadyInitialized") is None
+    assert only("cube.bf16") == "Only: lavapipe (software GPU)"
+    assert only("cube.bf16", "zh/") == "仅见于：lavapipe 软件 GPU"
+    assert only(r"buffer of size 6 .* \[2, 2\]") == "Only: candle-core 0.11.1"
+    assert only("cannot seed the CPU") == "Only: CPU, Arm (emulated) and AVX2"
+    assert only("attempt to add with overflow") == "Only: CPU and Arm (emulated); debug"
 
 
 def test_the_device_page_counts_the_records(site):
@@ -81,6 +97,7 @@ def test_the_device_page_counts_the_records(site):
     count = str(sum("cpu" in name for name in records))
     assert rows["CPU"] == [count, "of", count]
     assert rows["CUDA"][0] == str(sum("cuda" in name and len(name) > 2 for name in records))
+    assert "candle-core 0.11.0 and 0.11.1" in site.html("devices/").select_one("tbody tr").text
     assert all("NVIDIA H100" in site.html(path).text for path in ("devices/", "zh/devices/"))
 
 
