@@ -196,3 +196,11 @@ def test_a_missing_target_is_told_from_a_misspelt_one(project):
     project.asrun("record").expect(0, "skipped")
     project.asrun("record", "--require", "board").expect(2, "rustup target add sparcv9-sun-solaris")
     board(project, 'target = "arm64"').asrun("record").expect(2, "Rust has no target 'arm64'")
+
+
+def test_builds_by_device(project):
+    builds = 'devices = ["cpu", "board"]\nbuilds = { cpu = ["release"] }\nexpect = { debug = "ok" }'
+    board(project, "").crate("fn main() {}", builds)
+    project.asrun("status").expect(1, "(cpu release)", "(board debug)", "2 cells")
+    project.edit("experiments/e.toml", "{ cpu =", "{ cpo =")
+    project.asrun("status").expect(2, "e.toml:4:", "Did you mean 'cpu'?")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 # Each axis, with the manifest's key that lists its names. A record's file names them in this order.
 AXES = {"device": "devices", "build": "builds", "version": "versions"}
 LOCKED = "locked"  # the versions that the repository itself pins
+DEBUG = "debug"  # the build of a case that names none
 Axes = Mapping[str, str]  # a cell's name on each axis that its kind has
 Choice = str | list[str] | None
 

@@ -1,9 +1,9 @@
 """From a manifest to its cells."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -12,7 +12,7 @@ import msgspec
 from asrun.base.errors import AsrunError, require_known, unknown
 from asrun.base.files import Place, read_toml
 from asrun.model import schema
-from asrun.model.axes import AXES, LOCKED, Axes, Selector, spoken
+from asrun.model.axes import DEBUG, LOCKED, Axes, Selector, spoken
 from asrun.model.cell import Cell, Quote
 from asrun.model.schema import KINDS, Device, Outcome, Program, Settings
 
@@ -56,16 +56,9 @@ def read_manifest(path: Path, devices: Mapping[str, Device], sets: Collection[st
     return list(cells.values())
 
 
-def _points(
-    kind: str, settings: Settings, devices: Mapping[str, Device]
-) -> Iterator[dict[str, str]]:
-    """A device that allows none of a case's builds runs it in the first of its own."""
-    keys = {axis: key for axis, key in AXES.items() if key not in (*_FOREIGN[kind], "versions")}
-    for device in settings.devices:
-        names = {axis: getattr(settings, key) for axis, key in keys.items()} | {"device": [device]}
-        if (allowed := devices[device].builds) and "build" in names:
-            names["build"] = [build for build in settings.builds if build in allowed] or allowed[:1]
-        yield from (dict(zip(names, point, strict=True)) for point in product(*names.values()))
+def _names(given: Iterable[str] | Mapping[str, Iterable[str]]) -> list[str]:
+    """All that a list holds, or a table of lists."""
+    return list(chain(*given.values()) if isinstance(given, Mapping) else given)
 
 
 @dataclass(frozen=True)
@@ -82,21 +75,37 @@ class _Case:
             if device not in devices:
                 error = unknown("device", device, devices, self.place("devices"))
                 raise AsrunError(f"{error.cause} Devices are defined in asrun.toml.", error.place)
-        words = [*devices, *settings.builds, *self.shared.get("builds", ())]
+        words = [*devices, *_names(settings.builds), *_names(self.shared.get("builds", ()))]
+        words += [DEBUG] if isinstance(settings.builds, dict) else []
         words += [build for device in devices.values() for build in device.builds]
+        self.check_selectors("builds", settings.builds, list(devices))
         self.check_selectors("versions", settings.versions, words)
         self.check_selectors("expect", settings.expect, [*words, *sets])
         given = settings.versions
-        for name in chain(*given.values()) if isinstance(given, dict) else given:
+        for name in _names(given):
             if name not in sets:
                 error = unknown("version set", name, sets, self.place("versions"))
                 raise AsrunError(f"{error.cause} Sets are defined in asrun.toml.", error.place)
         address = self.path.stem, self.program, self.name
-        for where in _points(kind, settings, devices):
+        for where in self.points(kind, settings, devices):
             for version in self.selected("versions", given, where) or (LOCKED,):
                 axes, hardware = where | {"version": version}, devices[where["device"]]
                 expect = cast(Outcome, self.selected("expect", settings.expect, axes) or "ok")
                 yield Cell(self.path, *address, kind, axes, expect, settings, hardware)
+
+    def points(
+        self, kind: str, settings: Settings, devices: Mapping[str, Device]
+    ) -> Iterator[dict[str, str]]:
+        """A device that allows none of a case's builds runs it in the first of its own."""
+        for device in settings.devices:
+            where = {"device": device}
+            if "builds" in _FOREIGN[kind]:
+                yield where
+                continue
+            builds = self.selected("builds", settings.builds, where) or (DEBUG,)
+            if allowed := devices[device].builds:
+                builds = tuple(build for build in builds if build in allowed) or allowed[:1]
+            yield from (where | {"build": build} for build in builds)
 
     def place(self, key: str) -> Place:
         inner = ["cases", self.name] if key in self.own else []
@@ -115,7 +124,7 @@ class _Case:
             raise AsrunError(f"'{key}' cannot be used together with '{kind}'.", self.place(key))
         if settings.bin and settings.example:
             raise AsrunError("give 'bin' or 'example', not both.", self.place("example"))
-        for build in settings.builds:
+        for build in _names(settings.builds):
             schema.check_name(build, self.path, [self.program, "builds"])
         for pattern in settings.mask:
             try:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import Place, read_text
-from asrun.model.axes import LOCKED
+from asrun.model.axes import DEBUG, LOCKED
 
 Outcome = Literal["ok", "panic", "error", "compile-error"]
 OUTCOMES: tuple[Outcome, ...] = ("ok", "panic", "error", "compile-error")
@@ -49,7 +49,7 @@ class Settings(Section, frozen=True):
     bin: Text | None = None
     example: Text | None = None
     devices: Names = ("cpu",)
-    builds: Names = ("debug",)
+    builds: Names | dict[str, Names] = (DEBUG,)
     versions: Names | dict[str, Names] = (LOCKED,)
     expect: Outcome | dict[str, Outcome] = "ok"
     args: tuple[Text, ...] | None = None
