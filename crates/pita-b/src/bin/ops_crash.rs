@@ -8,6 +8,8 @@ fn main() {
     let batch = Tensor::<3>::ones([0, 2, 4], &device);
     let weights = Tensor::<3>::ones([1, 4, 3], &device);
     println!("multiplying {:?} by {:?}", batch.dims(), weights.dims());
-    println!("shape: {:?}", batch.matmul(weights).dims());
+    let product = batch.matmul(weights);
+    println!("shape: {:?}", product.dims());
+    println!("values: {}", product.into_data().num_elements());
     // ANCHOR_END: crash
 }

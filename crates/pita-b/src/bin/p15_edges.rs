@@ -91,7 +91,10 @@ fn empty(forward: fn(&Linear, Tensor<3>) -> Tensor<3>) {
     let layer = LinearConfig::new(4, 3).init(&pita_b::device());
     let batch = Tensor::ones([0, 2, 4], &pita_b::device());
     println!("input: {:?}", batch.dims());
-    println!("shape: {:?}", forward(&layer, batch).dims());
+    let output = forward(&layer, batch);
+    println!("shape: {:?}", output.dims());
+    // A lazy backend computes nothing until the values are read.
+    println!("values: {}", output.into_data().num_elements());
     // ANCHOR_END: empty
 }
 

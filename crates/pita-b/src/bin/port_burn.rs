@@ -7,6 +7,7 @@ use burn::tensor::activation::{gelu, softmax};
 use burn::tensor::{Bool, Device, Int, Tensor};
 
 type Result = std::result::Result<(), Box<dyn std::error::Error>>;
+type Gelu = fn(Tensor<3>) -> Tensor<3>;
 
 const WEIGHTS: &str = "../../experiments/port.safetensors";
 const BATCH: usize = 2;
@@ -50,12 +51,18 @@ impl Block {
             .forward(weights.matmul(v).swap_dims(1, 2).reshape([batch, time, WIDTH]))
     }
 
-    fn forward(&self, x: Tensor<3>, future: Tensor<2, Bool>) -> Tensor<3> {
+    fn forward(&self, x: Tensor<3>, future: Tensor<2, Bool>, gelu: Gelu) -> Tensor<3> {
         let x = x.clone() + self.attend(self.norm1.forward(x), future);
         x.clone() + self.down.forward(gelu(self.up.forward(self.norm2.forward(x))))
     }
 }
 // ANCHOR_END: block
+
+// ANCHOR: erf
+fn gelu_erf(x: Tensor<3>) -> Tensor<3> {
+    x.clone() * ((x / std::f64::consts::SQRT_2).erf() + 1.) / 2.
+}
+// ANCHOR_END: erf
 
 fn main() -> Result {
     let device = pita_b::device().autodiff();
@@ -64,13 +71,14 @@ fn main() -> Result {
             // ANCHOR: careful
             let future = Tensor::tril_mask([TIME, TIME], 0, &device);
             // ANCHOR_END: careful
-            run(future, &device)
+            run(future, gelu, &device)
         }
+        "erf" => run(Tensor::tril_mask([TIME, TIME], 0, &device), gelu_erf, &device),
         "naive" => {
             // ANCHOR: naive
             let future = Tensor::triu_mask([TIME, TIME], 1, &device);
             // ANCHOR_END: naive
-            run(future, &device)
+            run(future, gelu, &device)
         }
         "unadapted" => {
             let mut store = SafetensorsStore::from_file(WEIGHTS);
@@ -83,14 +91,14 @@ fn main() -> Result {
     }
 }
 
-fn run(future: Tensor<2, Bool>, device: &Device) -> Result {
+fn run(future: Tensor<2, Bool>, gelu: Gelu, device: &Device) -> Result {
     // ANCHOR: run
     let mut block = Block::new(device);
     let store = SafetensorsStore::from_file(WEIGHTS);
     block.load_from(&mut store.with_from_adapter(PyTorchToBurnAdapter))?;
     let x = Tensor::<1, Int>::arange(0..(BATCH * TIME * WIDTH) as i64, device);
     let x = x.float().cos().reshape([BATCH, TIME, WIDTH]).detach().require_grad();
-    let output = block.forward(x.clone(), future.clone());
+    let output = block.forward(x.clone(), future.clone(), gelu);
     let loss = output.clone().square().mean();
     let gradients = loss.backward();
     // ANCHOR_END: run
