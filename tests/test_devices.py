@@ -57,7 +57,7 @@ def test_a_runner_goes_before_a_script_and_is_an_input(project):
     project.asrun("record").expect(0)
     assert project.output("e/py/board") == "wrapped a b\ncpu\n"
     project.edit("experiments/asrun.toml", "a b", "c")
-    project.asrun("status", "--require", "board").expect(1, "(board): experiments/e.toml changed")
+    project.asrun("status", "--require", "board").expect(1, "the device board in asrun.toml or")
     project.asrun("status").expect(0)
 
 
@@ -204,3 +204,24 @@ def test_builds_by_device(project):
     project.asrun("status").expect(1, "(cpu release)", "(board debug)", "2 cells")
     project.edit("experiments/e.toml", "{ cpu =", "{ cpo =")
     project.asrun("status").expect(2, "e.toml:4:", "Did you mean 'cpu'?")
+
+
+def test_a_runners_failure_is_not_the_scripts(project):
+    wrapped(project).script("exit(3)", f'{ON_BOARD}\nexpect = "error"').asrun("record").expect(0)
+    before = project.records()
+    for text, said in {
+        "#!/bin/sh\necho unplugged; exit 3": "unplugged",
+        "#!/bin/sh\r\n": "CRLF",
+    }.items():
+        project.write({"experiments/wrap.sh": text}).asrun("record").expect(1, "runner fails", said)
+    assert project.records() == before
+
+
+def test_an_emulators_failure_is_not_the_binarys(project, arm):
+    board(project, f'target = "{ARM}"', QEMU)
+    project.crate("fn main() { std::process::exit(255) }", f'{ON_BOARD}\nexpect = "error"')
+    project.asrun("record").expect(0, "1 recorded")
+    before = project.records()
+    project.edit("experiments/asrun.toml", "/usr/aarch64-linux-gnu", str(project.root))
+    project.asrun("record").expect(1, "runner fails", "ld-linux-aarch64")
+    assert project.records() == before

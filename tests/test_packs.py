@@ -154,7 +154,14 @@ def test_a_crate_is_recorded_as_if_it_had_run_here(home, there, tmp_path):
 
 @pytest.mark.skipif(not oldest_python(), reason="there is no Python 3.9")
 def test_python_3_9_runs_and_observes_a_script(home, there):
-    home.script("import json, os\nos.system('cat name.txt')", ON_GPU)
+    source = """
+        import json, os, subprocess, sys
+        os.system("cat name.txt")
+        for name in ("python", "python3"):
+            child = subprocess.check_output([name, "-c", "import sys; print(sys.version)"], text=True)
+            assert child.strip() == sys.version
+    """
+    home.script(source, ON_GPU)
     direct = recorded_directly(home)["e/py/gpu.txt"].decode()
     pack(home, there).expect(0)
     there.python = oldest_python()
@@ -211,7 +218,7 @@ def test_a_job_that_is_cut_off_goes_on(home, there, ending, observe):
         pid = wait_for(lambda: (there.root / "pid").exists() and there.read("pid"))
         job.send_signal(ending)
     wait_for(lambda: has_ended(pid) and os.listdir(there.env["TMPDIR"]) == [".keep"])
-    home.asrun("unpack", there.results).expect(0, "1 recorded", "has not run it yet")
+    home.asrun("unpack", there.results).expect(1, "1 recorded", "has not run it yet")
     there.job().expect(0)
     assert there.read("ran").split() == ["a", "b", "b"]
     home.asrun("unpack", there.results).expect(0, "1 recorded", "1 unchanged")
@@ -389,3 +396,66 @@ def test_a_shared_library_and_generated_files_go_along(home, there, tmp_path):
     there.job().expect(0)
     home.asrun("unpack", there.results).expect(0)
     assert home.output("e/rs/gpu.debug") == 'Ok("7")\n'
+
+
+def test_what_stayed_behind_is_missed_however_it_is_sought(home, there):
+    source = """
+        import glob, os, sys
+        what = sys.argv[1]
+        if what == "imports":
+            try: import local
+            except ImportError: pass
+        elif what == "lists":
+            print(glob.glob("d/*"))
+        elif what == "writes":
+            os.path.isdir("out") or os.mkdir("out")
+            open("out/new.bin", "w").close()
+        elif what == "clean":
+            print(glob.glob("clean/*.txt"))
+        else:
+            print(os.path.exists(what.replace("git", "../.git")))
+    """
+    sought = {"imports": "local.py", "lists": "d/b.bin"}
+    sought |= {name: name for name in ("a.bin", "my.key", "empty", "link")}
+    cases(home, source, *(f'"{name}"' for name in (*sought, "git", "writes", "clean")))
+    names = "local.py d/a.txt d/b.bin a.bin my.key out/old.bin clean/a.txt clean/__pycache__/a.pyc"
+    home.write({".gitignore": "*.bin\nlocal.py", **{f"experiments/{n}": "" for n in names.split()}})
+    (home.root / "experiments/empty").mkdir()
+    (home.root / "experiments/link").symlink_to(there.root / "plugged")
+    home.run("git", "init").expect(0)
+    pack(home, there).expect(0)
+    there.job().expect(0)
+    said = [f"{case} (gpu): it needs experiments/{name}, which" for case, name in sought.items()]
+    home.asrun("unpack", there.results).expect(1, *said, "it needs .git, which")
+    assert list(home.records()) == ["e/py/clean.gpu.txt", "e/py/writes.gpu.txt"]
+    (home.root / "experiments/d/b.bin").unlink()
+    home.asrun("unpack", there.results).expect(1, "1 recorded")
+
+
+def test_results_are_judged_by_a_corrected_expect(home, there):
+    pack(home.script("print(1)", ON_GPU + 'expect = "error"'), there).expect(0)
+    there.job().expect(0, "runs 1 cell,")
+    home.asrun("unpack", there.results).expect(1, "expected error, found ok")
+    home.script("print(1)", ON_GPU + 'args = ["a"]')
+    home.asrun("unpack", there.results).expect(1, "e.toml changed since packing")
+    home.script("print(1)", ON_GPU).asrun("unpack", there.results).expect(0, "1 recorded")
+    home.asrun("status", "--require=gpu").expect(0)
+
+
+def test_a_pack_replaces_only_a_pack(home):
+    before = home.script("print(1)", ON_GPU).read("mkdocs.yml")
+    home.asrun("pack", "-o", "mkdocs.yml").expect(2, "mkdocs.yml: it is not a pack")
+    assert home.read("mkdocs.yml") == before
+
+
+@pytest.mark.parametrize("kind", ["script", "crate"])
+def test_a_runner_that_fails_there_gives_no_record(home, there, kind):
+    runner = """runner = ["sh", "-c", 'cat "$HOME/cable" && exec "$@"', "-"]"""
+    home.edit("experiments/asrun.toml", "pass_env", f"{runner}\npass_env")
+    source = {"script": "exit(3)", "crate": "fn main() { std::process::exit(3) }"}[kind]
+    pack(getattr(home, kind)(source, ON_GPU + 'expect = "error"'), there).expect(0)
+    there.job().expect(1, "runner fails")
+    home.asrun("unpack", there.results).expect(1, "runner fails", "cable")
+    assert not home.records()
+    there.write({"cable": ""}).job().expect(0, "exit 3")
+    home.asrun("unpack", there.results).expect(0, "1 recorded")

@@ -162,6 +162,7 @@ def test_pages(crate):
         'affected(outcome("e/rs/count") == "panic")': "takes a package's name",
         'value("e/rs/round", "round", version="nxt")': "Did you mean 'next'?",
     }
+    faults['affected("lamp-core", outcome("e/rs/count", version="next") == "ok")'] = "version= out"
     faults['affected("lamp-core", value("e/rs/round", "round") == 1)'] = "nothing shows a fix there"
     crate.write({"experiments/plugged": ""})
     crate.build("\n\n".join(f"{{{{ {text} }}}}" for text in faults)).expect(1, *faults.values())
@@ -255,6 +256,7 @@ def test_a_python_that_cannot_be_had(script):
         ('[versions.nest]\na = "1"', "e.toml:3: unknown version set 'next'. Did you mean 'nest'?"),
         ("[versions.next]\npython = 3.12", "asrun.toml:2: 'python' must be a package's name with"),
         ('[versions.next]\npython = "*"', "asrun.toml:2: 'python' must be a package's name with"),
+        ('[versions.v0.11]\na = "1"', 'A name with a dot needs quotes: "v0.11"'),
         ('[versions.locked]\na = "1"', "cannot be the name of a version set"),
         ('[versions.cpu]\na = "1"', "names a device or a build too"),
     ],
@@ -272,3 +274,50 @@ def test_a_crate_needs_one_version(crate):
 def test_a_misspelt_crate(crate):
     crate.edit("experiments/asrun.toml", "lamp-core", "lamp-cor")
     crate.asrun("lock").expect(2, "Did you mean 'lamp-core'?")
+
+
+def test_a_scripts_child_has_the_same_python(script):
+    source = """
+        import os, lamp_py
+        os.system("python -c 'import lamp_py; print(lamp_py.N)'")
+    """
+    script.script(source, 'versions = ["locked", "next"]').asrun("record").expect(0)
+    assert [script.output(f"e/py/cpu{name}") for name in ("", ".next")] == ["1\n", "2\n"]
+
+
+def test_affected_names_what_else_a_set_moves(script):
+    sets = '[versions.next]\nlamp-py = "2.0"\noil-py = "2.0"\n[versions.old]\nlamp-py = "1.0"'
+    script.write({"experiments/asrun.toml": sets})
+    source = "import lamp_py, oil_py\nprint('oil:', oil_py.N)"
+    page = '{{ affected("lamp-py", value("e/py", "oil") == 1) }}\n\n{{ code("e/py") }}'
+    for first in ("locked", "old"):
+        script.script(source, f'versions = ["{first}", "next"]').asrun("record").expect(0)
+        script.build(page).expect(0)
+        said = script.page().select_one(".asrun-affected").text
+        assert said == "present in lamp-py 1.0; absent in 2.0 (oil-py 2.0)"
+    script.build('{{ output("e/py") }}').expect(1, "only with old, next. Choose one with version=")
+
+
+def test_of_two_majors_only_one_moves(crate, tmp_path):
+    manifest = '[package]\nname = "two"\nversion = "0.1.0"\nedition = "2021"\n[workspace]\n'
+    needs = 'new = { package = "lamp-core", version = "0.2" }\nlamp-core = "=0.1.0"'
+    main = 'fn main() { println!("{} {}", lamp_core::round(1.5), new::round(1.5)) }'
+    crate.write({"two/Cargo.toml": f"{manifest}[dependencies]\n{needs}", "two/src/main.rs": main})
+    crate.write({"experiments/e.toml": '[rs]\ncrate = "../two"\nversions = ["next"]'}).lock("two")
+    publish(tmp_path / "registry", "lamp-core", "0.2.1", "pub fn round(_: f32) -> f32 { 9. }")
+    for version, printed in {"0.2.1": "1 9\n", "0.1.1": "1 2\n"}.items():
+        crate.write({"experiments/asrun.toml": NEXT.replace("0.2.0", version)})
+        crate.asrun("lock").expect(0)
+        crate.asrun("record").expect(0)
+        assert crate.output("e/rs/cpu.debug.next") == printed
+    crate.write({"experiments/asrun.toml": NEXT.replace("0.2.0", "0.3.0")})
+    crate.asrun("lock").expect(2, "several major versions of lamp-core")
+
+
+def test_what_a_set_cannot_do_is_said(crate):
+    crate.asrun("lock").expect(0)
+    crate.asrun("cargo", "next", "crate", "remove", "lamp-nn").expect(2, "which is not kept")
+    crate.write({"experiments/asrun.toml": GPU + NEXT.replace("0.2.0", "9.9.9")})
+    crate.asrun("lock").expect(2, "asrun.toml:4: cargo cannot move to lamp-core 9.9.9")
+    crate.write({"experiments/asrun.toml": GPU + NEXT.replace("lamp-core", "demo")})
+    crate.asrun("lock").expect(2, "demo comes from a path")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from asrun.base.errors import require_known
+from asrun.base.errors import AsrunError, require_known
+from asrun.base.files import digest
 from asrun.kinds.rust import Rust
 from asrun.kinds.rust.versions import mirror_of
 from asrun.kinds.versions import VersionSet
@@ -28,4 +29,12 @@ def cargo(name: str, folder: Path, subcommand: str, args: tuple[str, ...]) -> in
     command = ["cargo", subcommand, f"--manifest-path={mirror.at(crate.path)}", *args]
     # Cargo's usual target folder would lie in the mirror, which keeps nothing of its own.
     env = {"CARGO_TARGET_DIR": f"{mirror.home}.target", **os.environ}
-    return subprocess.run(command, cwd=crate.folder, env=env).returncode
+    copies = [mirror.at(path) for path in (crate.path, crate.workspace[0] / "Cargo.lock")]
+    before = list(map(digest, copies))
+    code = subprocess.run(command, cwd=crate.folder, env=env).returncode
+    if list(map(digest, copies)) != before:
+        raise AsrunError(
+            "cargo changed only asrun's copy of the manifest or the lock, which is not kept. "
+            f"Change the crate or the set itself, and run `asrun lock {name}`."
+        )
+    return code

@@ -11,6 +11,7 @@ from asrun.records import Finding, status_of
 from asrun.report.log import verbatim
 from asrun.report.notices import Notice, recorded, tally
 from asrun.report.terminal import say
+from asrun.run.pack.archive import require_replaceable
 from asrun.run.pack.packing import Pack
 
 
@@ -45,6 +46,7 @@ def pack(
         raise AsrunError("packs are made and run on Linux and macOS only.")
     if not selection.cells:
         raise AsrunError("no cell fits these addresses and devices, so there is nothing to pack.")
+    require_replaceable(output)
     site = selection.site
     behind = [cell for cell in selection.cells if not status_of(site, cell).current]
     cells = behind if behind and selection.whole and not everything else selection.cells

@@ -30,6 +30,7 @@ def unpack(results: Path, require: tuple[str, ...]) -> int:
             finding = accept(site, Finding(status_of(site, result.cell), result))
             say(recorded(finding))
             words.append(word(finding, RECORDED))
-            code = max(code, exit_code(finding, require, written=True))
+            # A cell was packed in order to be recorded, so one that is skipped is a failure.
+            code = max(code, exit_code(finding, require, written=True), int(not result.record))
         say(tally(words))
     return code

@@ -39,6 +39,7 @@ class Artifact:
     env: dict[str, str]
     conclude: Callable[["Exited"], Run]
     preload: tuple[str, ...] = ()  # if a fork equals a new process: what its parent may import
+    idle: Callable[[], list[str]] = list  # a like command that does nothing, to try a runner with
 
 
 @dataclass(frozen=True)

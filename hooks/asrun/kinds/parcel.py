@@ -32,6 +32,7 @@ class Parcel:
     check: list[str] = field(default_factory=list)  # runs first; if it fails, it prints why
     survey: list[str] = field(default_factory=list)  # runs last, and prints JSON
     notes: dict[str, Any] = field(default_factory=dict)  # JSON, for the kind itself
+    idle: list[str] = field(default_factory=list)  # as an artifact's
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Repository:
 
     def own(self, paths: Iterable[Path]) -> list[Path]:
         """Those that lie in no build folder, and that git does not ignore."""
-        sources = [path for path in paths if not self._is_built(path)]
+        sources = [path for path in paths if not self.is_built(path)]
         ignored = self.ignored(sources)
         return [path for path in sources if path not in ignored]
 
@@ -64,10 +64,10 @@ class Repository:
             for path in self.listing(folder) or ():
                 yield from self.walk(path, (*through, real))
 
-    def _is_built(self, path: Path) -> bool:
+    def is_built(self, path: Path) -> bool:
         if path not in self._built:
             above = self._experiments.is_relative_to(path) or path == path.parent
-            self._built[path] = not above and (self._marked(path) or self._is_built(path.parent))
+            self._built[path] = not above and (self._marked(path) or self.is_built(path.parent))
         return self._built[path]
 
     def _marked(self, path: Path) -> bool:

@@ -173,6 +173,8 @@ def _check_set(name: str, packages: object, path: Path) -> None:
             cause = (
                 f"'{package}' must be a package's name with one version in quotes, as \"1.2.3\"."
             )
+            if isinstance(version, dict):
+                cause += f' A name with a dot needs quotes: "{name}.{package}".'
             raise AsrunError(cause, place(path, [*keys, package]))
 
 

@@ -16,6 +16,14 @@ T = TypeVar("T")
 NARROW = "Narrow it with a case, device= or build=."
 
 
+class NotLockedError(AsrunError):
+    """A program runs only with version sets, and a directive names none."""
+
+    def __init__(self, address: str, sets: list[str]) -> None:
+        super().__init__(f"{address} runs only with {', '.join(sets)}. Choose one with version=.")
+        self.sets = sets
+
+
 class Evidence:
     """One build's view of a site. Under `serve`, it also knows what is running or failed."""
 
@@ -69,6 +77,8 @@ class Evidence:
         for axis, names in where.terms:
             known = {cell.axes[axis] for cell in cells if axis in cell.axes}
             for name in sorted(set(names) - known):
+                if (axis, name) == ("version", LOCKED) and LOCKED not in self.sets_of(address):
+                    raise NotLockedError(address, self.sets_of(address))
                 raise AsrunError(f"in {address}: {unknown(axis, name, known)}")
             cells = [cell for cell in cells if Selector(((axis, names),)).fits(cell.axes)]
         if not cells:

@@ -31,7 +31,7 @@ def changed_inputs(site: Site, cell: Cell, record: Record) -> tuple[str, ...]:
 
     now = inputs_now(site, cell, record.inputs)
     changed = sorted(key for key in now if not holds(key, now[key]))
-    return tuple(dict.fromkeys(describe(site, key) for key in changed))
+    return tuple(dict.fromkeys(describe(site, cell, key) for key in changed))
 
 
 def unlisted_inputs(old: Record, new: Record) -> tuple[str, ...]:
@@ -76,8 +76,10 @@ def _state(path: str) -> str:
     return found_at(path)
 
 
-def describe(site: Site, key: Input) -> str:
+def describe(site: Site, cell: Cell, key: Input) -> str:
     match key.kind:
+        case "settings" if cell.hardware.compilation or cell.hardware.runner:  # one digest for both
+            return f"the device {cell.device} in asrun.toml or {key.name}"
         case "folder":
             return f"the list of files in {key.name}"
         case "versions":

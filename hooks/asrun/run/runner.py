@@ -13,6 +13,7 @@ from asrun.base.errors import AsrunError, CannotRunError, EvidenceError
 from asrun.base.files import now
 from asrun.base.observation import skippable
 from asrun.base.processes import Bounds, Exited, Processes
+from asrun.base.trial import require_sound_runner
 from asrun.kinds import batches, kind_of
 from asrun.kinds.artifact import Artifact, Builder, Workshop
 from asrun.kinds.kind import roots
@@ -119,13 +120,20 @@ class Runner:
         if isinstance(built, Artifact):
             hardware = self._hardware(cell.device)
             exited = self._launch(cell, through_runner(self.site, cell, built))
-            built = replace(built.conclude(exited), hardware=hardware)
+            artifact, built = built, replace(built.conclude(exited), hardware=hardware)
+            if exited.exit and cell.hardware.runner and (idle := artifact.idle()):
+                trial = through_runner(self.site, cell, replace(artifact, command=idle))
+                launch = partial(direct.launch, trial, self.processes, self._bounds(cell), None)
+                require_sound_runner(launch, cell.pass_env)
         self._done.put(judge(self.site, cell, built))
+
+    def _bounds(self, cell: Cell) -> Bounds:
+        limits = self.site.config.limits
+        return Bounds(cell.settings.timeout or limits.timeout, limits.output)
 
     def _launch(self, cell: Cell, artifact: Artifact) -> Exited:
         """By fork where that equals a new process, and otherwise directly."""
-        limits = self.site.config.limits
-        bounds = Bounds(cell.settings.timeout or limits.timeout, limits.output)
+        bounds = self._bounds(cell)
         warm = self.warm if self.site.config.fork else None
         own = roots(kind_of(self.site, cell), cell)
         observes = self.site.config.observe

@@ -51,6 +51,8 @@ def prepare(
     trace = Path(workshop.keep.enter_context(tempfile.TemporaryDirectory(prefix="asrun-")), "trace")
     trace.touch()
     env["PYTHONPATH"] = os.pathsep.join([str(TRACER), *_extra(env)])
+    if own or sys.prefix != sys.base_prefix:  # as if activated, so that a child's Python is this
+        env["PATH"] = os.pathsep.join(filter(None, [os.path.dirname(python), env.get("PATH")]))
     env |= {"ASRUN_TOP": "\n".join(tops), "ASRUN_TRACE": str(trace)}
 
     def conclude(exited: Exited) -> Run:
@@ -67,7 +69,8 @@ def prepare(
     named = [name for name in site.config.preload if name.split(".")[0] in script.leading]
     forks = script.may_fork and cell.device == "cpu" and search[0] == folder and not own
     preload = (*script.leading, *named) if forks else ()
-    return Artifact([python, path.name, *cell.args], folder, env, conclude, preload)
+    command = [python, path.name, *cell.args]
+    return Artifact(command, folder, env, conclude, preload, lambda: [python, "-c", "pass"])
 
 
 def surroundings(

@@ -47,6 +47,7 @@ def parcel(kind: Python, cell: Cell) -> Parcel:
         {"PYTHONPATH": [away(_TRACER)]},
         [*surveyor, "check", needs],
         [*surveyor, "survey", away(_TRACE)],
+        idle=[PYTHON, "-c", "pass"],
     )
 
 

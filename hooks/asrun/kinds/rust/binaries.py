@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from asrun.base.errors import AsrunError, CannotRunError
@@ -15,6 +16,7 @@ from asrun.kinds.rust.build import Build, Built
 from asrun.kinds.rust.cargo import Cargo, complaint
 from asrun.kinds.rust.config import cargo_home
 from asrun.kinds.rust.crate import Target
+from asrun.kinds.rust.idle import idle_command
 from asrun.kinds.rust.ledger import Proof
 from asrun.kinds.rust.runtime import Runtime, runtime_of
 from asrun.kinds.rust.units import PROGRAMS, Message
@@ -34,12 +36,13 @@ class Binary:
     errors: str = ""
     path: Path | None = None
     runtime: Runtime | None = None
+    idle: Callable[[], list[str]] = list
 
     def artifact(self, cell: Cell) -> Artifact | Run:
         if not (self.path and self.runtime):
             return self._run("compile-error", Exited(1, self.errors, []))
         command, env = [str(self.path), *cell.args], self.runtime.environment(cell)
-        return Artifact(command, self.cargo.crate.folder, env, self._conclude)
+        return Artifact(command, self.cargo.crate.folder, env, self._conclude, idle=self.idle)
 
     def _conclude(self, exited: Exited) -> Run:
         if self.cargo.cross and exited.output.startswith(f"cannot start {self.path}: "):
@@ -74,12 +77,12 @@ def binaries(build: Build, targets: Collection[Target]) -> dict[Target, Binary]:
             raise _broken(cargo, last)
         scratch = Path(cargo.workshop.keep.enter_context(cargo.target.scratch()))
         places, found = _places(cargo, first.messages, scratch), {}
-        runtime = runtime_of(cargo, last.messages, scratch)
+        ready = runtime_of(cargo, last.messages, scratch), cache(partial(idle_command, cargo))
         for target in others:
             executable = Path(_about(last.messages, "compiler-artifact", target)[0]["executable"])
             files = _own(cargo, sources.from_dep_info(executable))
             copy = cargo.target.copy_out(executable, scratch)
-            found[target] = Binary(cargo, files, last.behind(target), places, "", copy, runtime)
+            found[target] = Binary(cargo, files, last.behind(target), places, "", copy, *ready)
         for target, errors in failed.items():
             files = _own(cargo, sources.from_text([target.path, *_local_roots(first.messages)]))
             found[target] = Binary(cargo, files, first.behind(target), places, errors)
@@ -90,6 +93,8 @@ def _broken(cargo: Cargo, built: Built) -> AsrunError:
     found = [m["message"] for m in built.messages if m["reason"] == "compiler-message"]
     errors = "".join(m["rendered"] for m in found if m["level"] == "error")
     cause = f"the crate does not build:\n{errors or complaint(built.exited)}"
+    if not errors and (cargo.device.compilation or cargo.device.builds):
+        cause = f"{cause.rstrip()}\nThe fault may lie in the device's settings in asrun.toml."
     return AsrunError(cause.rstrip(), shown(cargo.crate.path))
 
 

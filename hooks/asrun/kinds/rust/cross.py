@@ -66,7 +66,10 @@ def _require_target(triple: str, folder: Path, toolchain: Toolchain, processes: 
         return
     known = processes.run(["rustc", "--print=target-list"], folder, toolchain.env, Bounds(60))
     if triple not in known.output.split():
-        raise AsrunError(f"Rust has no target '{triple}'. `rustc --print target-list` names all.")
+        raise AsrunError(
+            f"Rust has no target '{triple}'. Correct the device's 'target' in asrun.toml; "
+            "`rustc --print target-list` names all."
+        )
     channel = toolchain.env.get("RUSTUP_TOOLCHAIN")
     command = f"rustup target add {triple}" + (f" --toolchain {channel}" if channel else "")
     raise CannotRunError(f"Rust's target {triple} is not installed. Run `{command}`.")

@@ -49,7 +49,10 @@ def parcel(site: Site, cell: Cell, artifact: Artifact | Run, workshop: Workshop)
     notes = {"folder": str(artifact.folder), "stripped": files[program] != program}
     notes["mirrors"] = str(user_cache_path("asrun").resolve() / "mirrors")
     libraries = {SEARCH_PATH: list(map(away, search))}
-    return Parcel(command, artifact.folder, env, built, files, libraries, notes=notes)
+    idle = artifact.idle() if cell.hardware.runner else []
+    files |= {path: path for path in map(Path, idle)}
+    idle = list(map(away, idle))
+    return Parcel(command, artifact.folder, env, built, files, libraries, notes=notes, idle=idle)
 
 
 def conclude(receipt: Receipt) -> Run:

@@ -1,6 +1,7 @@
 """A workspace's manifests, as they read with other versions of some crates."""
 
 import glob
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from asrun.base.errors import AsrunError
-from asrun.base.files import normal, read_text
+from asrun.base.files import normal, read_text, shown
 from asrun.kinds.rust import shapes
 from asrun.kinds.rust.crate import Crate
 
@@ -32,15 +33,36 @@ def _pinned(path: Path, versions: Mapping[str, str]) -> str:
         manifest = tomlkit.parse(text := read_text(path))
     except ValueError:  # newer TOML than tomlkit's; cargo says so if it matters
         return text
-    for table in _dependency_tables(manifest):
-        for key, entry in list(table.items()):
-            detail = {"version": entry} if isinstance(entry, str) else entry
-            version = versions.get(detail.get("package", key))
-            if version and "version" in detail and not {"path", "git"} & detail.keys():
-                detail["version"] = f"={version}"
-                if detail is not entry:
-                    table[key] = detail["version"]
+    for package, version in versions.items():
+        found = list(_requirements(manifest, package))
+        # Cargo refuses one version under two names, so of two majors only one can move.
+        if len({key for _, key, _ in found}) > 1 and len({major(old) for *_, old in found}) > 1:
+            found = [each for each in found if major(each[2]) == major(version)]
+            if not found:
+                cause = f"this asks for several major versions of {package}, and {version} is in "
+                raise AsrunError(
+                    f"{cause}none of them, so none can be chosen to move.", shown(path)
+                )
+        for table, key, _ in found:
+            holder, name = (table, key) if isinstance(table[key], str) else (table[key], "version")
+            holder[name] = f"={version}"
     return manifest.as_string()
+
+
+def major(version: str) -> str:
+    """As cargo counts: up to the first number that is not 0. It takes a requirement too."""
+    found = re.search(r"(?:0\.)*\d+", version)
+    return found[0] if found else ""
+
+
+def _requirements(manifest: Any, package: str) -> Iterator[tuple[Any, str, str]]:
+    """Each with its table and its key."""
+    for table in _dependency_tables(manifest):
+        for key, entry in table.items():
+            detail = {"version": entry} if isinstance(entry, str) else entry
+            registry = "version" in detail and not {"path", "git"} & detail.keys()
+            if registry and detail.get("package", key) == package:
+                yield table, key, str(detail["version"])
 
 
 def _dependency_tables(manifest: Any) -> Iterator[Any]:

@@ -16,7 +16,7 @@ from asrun.kinds.rust import shapes
 from asrun.kinds.rust.cargo import complaint
 from asrun.kinds.rust.crate import Crate
 from asrun.kinds.rust.mirror import Mirror
-from asrun.kinds.rust.requirements import requiring
+from asrun.kinds.rust.requirements import major, requiring
 from asrun.kinds.rust.toolchain import find_toolchain
 
 
@@ -55,7 +55,9 @@ class Resolver:
         own = own_resolution(self._crate)
         locked = sorted(own.locked)
         nearest = {p["name"]: p["version"] for p in self._crate.lock.closure[::-1] if "source" in p}
-        olds = dict(locked) | nearest
+        direct = [(p["name"], p["version"]) for p in self._crate.lock.direct if "source" in p]
+        alike = {name: old for name, old in direct if major(old) == major(wanted.get(name, ""))}
+        olds = dict(locked) | nearest | alike
         named = [Bump(name, olds[name], new) for name, new in wanted.items() if name in olds]
         siblings = [
             Bump(name, old, bump.new)

@@ -11,7 +11,7 @@ from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import read_text
 from asrun.kinds import kind_of
 from asrun.kinds.quote import Quotes
-from asrun.model import EVERY, Cell, Record, Selector
+from asrun.model import EVERY, LOCKED, Cell, Record, Selector
 from asrun.page.evidence import Evidence, agreed, recorded
 from asrun.page.operand import UNKNOWN
 from asrun.page.view import View
@@ -62,6 +62,8 @@ def code(
     file: str | None = None,
     title: str = "",
 ) -> Code:
+    if not where.on("version") and LOCKED not in (sets := evidence.sets_of(address)):
+        where = where.choosing("version", *sets)
     statuses = evidence.of_program(address, where)
     site = evidence.site
     path = agreed(

@@ -6,6 +6,7 @@ import os
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,16 @@ from asrun.run.pack.pieces import Pieces
 
 _PACKAGE = Path(__file__).parents[2]
 # These run under the other machine's Python, and so keep to 3.9 and its standard library.
-_BASE = "environment errors observation observer processes processor signals".split()
+_BASE = "environment errors observation observer processes processor signals trial".split()
 Contents = dict[Path, dict[str, Any]]  # how the job makes each file from the pool
+
+
+def require_replaceable(path: Path) -> None:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if "job.xz" in archive.namelist():
+            return
+    if os.path.exists(path) and path.stat().st_size:
+        raise AsrunError("it is not a pack, and would be lost. Name another with -o.", shown(path))
 
 
 def write_pack(

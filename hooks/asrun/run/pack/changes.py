@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from asrun.base.files import MISSING, digest, found_at, normal, unbraced, upwards
-from asrun.base.observation import Touch
+from asrun.base.observation import WRITES, Touch
 from asrun.kinds.parcel import AWAY
 from asrun.kinds.python.modules import modules_at
 from asrun.model import Input, Site
@@ -44,17 +44,32 @@ class SincePacking:
             before, home, below = touch.path.partition(f"{self._home}/")
             if home and before.startswith(_ELSEWHERE):
                 path = normal(self._site.top / below)
-                if path in self._files or self._stayed(path):
+                if path in self._files or (self._stayed(path) and path.is_file()):
                     yield path
 
-    def missed(self, touches: Iterable[Touch]) -> Iterator[Path]:
-        """The files that it tried to read, and that had not gone along."""
-        paths = (normal(Path(touch.path)) for touch in touches if touch.action == "read")
-        return filter(self._stayed, paths)
+    def missed(self, touches: list[Touch]) -> Iterator[Path]:
+        """What it would have read, seen or imported here, and had not gone along."""
+        written = [normal(Path(touch.path)) for touch in touches if touch.action in WRITES]
+        made = {up for path in written for up in (path, *path.parents)}
+        for touch in touches:
+            paths = filter(self._stayed, self._sought(touch))
+            yield from (path for path in paths if touch.action == "read" or path not in made)
+
+    def _sought(self, touch: Touch) -> list[Path]:
+        path, site = normal(Path(touch.path)), self._site
+        if touch.action == "list":  # no listing of a repository is the same without these
+            inside = sorted(entry for entry in self._behind if entry.parent == path)
+            return [p for p in inside if p != site.records and not site.repository.is_built(p)]
+        if touch.action == "search":
+            folder, names = unbraced(touch.path)
+            return [Path(folder, name + end) for name in names for end in (".py", "/__init__.py")]
+        if path.is_dir() and path.name != ".git" and site.repository.is_built(path):
+            return []  # a loader tries the target's folders
+        return [path] if touch.found in ("", MISSING) else []
 
     def _stayed(self, path: Path) -> bool:
         left = not self._behind.isdisjoint([path, *path.parents])
-        return left and path.is_file() and "__pycache__" not in path.parts
+        return left and os.path.lexists(path) and "__pycache__" not in path.parts
 
     def holds(self, key: Input, now: str) -> bool:
         """Whether an input that only the run showed is here as it was there."""

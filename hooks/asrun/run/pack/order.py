@@ -22,6 +22,7 @@ def order(site: Site, cell: Cell, parcel: Parcel) -> dict[str, Any]:
         "search": parcel.search,
         "check": parcel.check,
         "survey": parcel.survey,
+        "idle": parcel.idle,
         "bounds": [cell.settings.timeout or limits.timeout, limits.output],
         "observe": site.config.observe,
     }

@@ -14,6 +14,7 @@ from asrun.kinds import kind_of
 from asrun.kinds.artifact import Run
 from asrun.kinds.parcel import Receipt
 from asrun.model import Cell, Input, Site
+from asrun.model.schema import OUTCOMES
 from asrun.records import Result, inputs_now
 from asrun.records.inputs import describe
 from asrun.run.judge import judge, refusal
@@ -68,7 +69,10 @@ class Results:
         site, packed, host = self.site, plan.cells[cell.name], plan.host
         known = {Input(kind, name): state for kind, name, state in packed.inputs}
         now = inputs_now(site, cell, [*known, *kind_of(site, cell).implied(cell)])
-        self._require_unchanged([key for key in now if now[key] != known.get(key)])
+        # `expect` judges a run and cannot change it, so it may have been corrected since.
+        twins = [kind_of(site, cell).declared(replace(cell, expect=each)) for each in OUTCOMES]
+        changed = [key for key in now if all(t.get(key, now[key]) != known.get(key) for t in twins)]
+        self._require_unchanged(cell, changed)
         run = self._built(packed.built)
         if not packed.finished:
             entry = self._entry(cell)
@@ -77,7 +81,7 @@ class Results:
         result = judge(site, cell, run, host)
         if record := result.record or result.rejected:
             seen = [(key, state) for key, state in record.inputs.items() if key not in known]
-            self._require_unchanged([k for k, state in seen if not self._changes.holds(k, state)])
+            self._require_unchanged(cell, [k for k, at in seen if not self._changes.holds(k, at)])
         if result.disturbed:
             raise RefusedError("its inputs are not as its run found them. Pack it again.")
         return result
@@ -117,15 +121,16 @@ class Results:
                 f"it looked for {relative(path)} by the path that it had when it was built. "
                 "Use a relative path, or read the folder's variable when the program runs."
             )
-        for path in changes.missed(touch for touch in run.touches if touch not in built.touches):
+        for path in changes.missed([touch for touch in run.touches if touch not in built.touches]):
             raise EvidenceError(
-                f"it needs {relative(path)}, which was not in the pack. "
-                "If git ignores it, list it in inputs; a secret never goes along."
+                f"it needs {relative(path)}, which was not in the pack. If git ignores it, list it "
+                "in inputs. Secrets, empty folders, links out of the repository and .git never go "
+                "along. If the program should do without it, move it away and unpack again."
             )
         return run
 
-    def _require_unchanged(self, changed: list[Input]) -> None:
-        if names := ", ".join(dict.fromkeys(describe(self.site, key) for key in sorted(changed))):
+    def _require_unchanged(self, cell: Cell, changed: list[Input]) -> None:
+        if names := ", ".join(dict.fromkeys(describe(self.site, cell, k) for k in sorted(changed))):
             raise RefusedError(
                 f"its result is outdated or foreign: {names} changed since packing. Pack it again."
             )

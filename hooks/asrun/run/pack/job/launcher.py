@@ -8,6 +8,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from asrun.base import environment, processor
 from asrun.base.errors import AsrunError, CannotRunError, EvidenceError, TimeLimitError
 from asrun.base.observation import Observation, skippable
 from asrun.base.processes import Bounds, Exited, Processes
+from asrun.base.trial import require_sound_runner
 
 AWAY, PYTHON = "<pack>", "<python>"  # as in kinds/parcel.py
 _ASKING = Bounds(60)
@@ -61,6 +63,8 @@ class Launcher:
         env = environment.for_program(order["pass_env"], self._placed(order["env"]))
         for name, folders in order["search"].items():
             env[name] = os.pathsep.join(filter(None, [*self._placed(folders), env.get(name)]))
+        if order["command"][0] == PYTHON:
+            env["PATH"] = os.pathsep.join(filter(None, [*self._own_python(), env.get("PATH")]))
         if order["check"] and (check := self._run(order["check"], order["folder"], env)).exit:
             raise CannotRunError(check.output.strip())
         command = self._placed([*order["runner"], *order["command"]])
@@ -69,15 +73,26 @@ class Launcher:
         if order["observe"]:
             skipped = skippable([sys.prefix, sys.base_prefix], [self.root, Path(self.top)])
             command = observation.command(command, env, skipped, "tied")
-        exited = self._run(command, order["folder"], env, Bounds(*order["bounds"]))
-        touches = observation.touches()
+        run = partial(self._run, folder=order["folder"], env=env, bounds=Bounds(*order["bounds"]))
+        exited = run(command)
+        touches, survey = observation.touches(), self._survey(env) if order["survey"] else None
+        if exited.exit and order["runner"] and order["idle"]:
+            require_sound_runner(lambda: run([*order["runner"], *order["idle"]]), order["pass_env"])
         return {
             "exit": exited.exit,
             "output": exited.output,
             "touches": touches
             and [list(t) for t in touches if self.top in t.path],  # the rest is private
-            "survey": self._survey(env) if order["survey"] else None,
+            "survey": survey,
         }
+
+    def _own_python(self) -> list[str]:
+        """Folders for PATH. The `python3` beside a system's `python3.12` may be another."""
+        (folder := self.root.parent / "bin").mkdir(exist_ok=True)
+        for path in (folder / "python", folder / "python3"):
+            path.write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'))
+            path.chmod(0o755)
+        return [str(folder), os.path.dirname(sys.executable) * (sys.prefix != sys.base_prefix)]
 
     def _survey(self, env: dict[str, str]) -> Any:
         exited = self._run(self.order["survey"], AWAY, env)

@@ -49,7 +49,8 @@ def _run(archive: zipfile.ZipFile, work: Path, processes: Processes, output: Pat
     plan, total = job["plan"], len(job["orders"])
     done = _so_far(output, plan["seal"])
     orders = {name: order for name, order in job["orders"].items() if name not in done}
-    print(f"This pack runs {total} cells, and {output} has {total - len(orders)} of them.")
+    cells = f"{total} {'cell' if total == 1 else 'cells'}"
+    print(f"This pack runs {cells}, and {output} has {total - len(orders)} of them.")
     tree = Tree(work, archive.open("pool.xz"))
     tree.arrange(job["sources"])
     launchers = {
@@ -75,7 +76,7 @@ def _run(archive: zipfile.ZipFile, work: Path, processes: Processes, output: Pat
             write_entries(output, [plan, *done.values()])
             print(_ending(entry))
     ran = sum(map(_ran, done.values()))
-    print(f"{ran} of {total} cells ran. Take {output} home, and run `asrun unpack` on it.")
+    print(f"{ran} of {cells} ran. Take {output} home, and run `asrun unpack` on it.")
     return 2 if len(hardware) < len(probes) else int(ran < total)
 
 
