@@ -54,6 +54,8 @@ def verdict(tab, row):
 
 
 def results(tab, row):
+    tab.locator(f"#row-{row} details").evaluate("details => details.open = true")
+    tab.locator(f"#row-{row} dt").first.wait_for()
     return tab.locator(f"#row-{row} dl > *").all_text_contents()
 
 
@@ -61,7 +63,7 @@ def test_a_pick_by_keyboard_survives_reload_and_back(site, tab):
     asked = []
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(f"{site.url}t/", wait_until="networkidle")
-    assert not [url for url in asked if "variants." in url]
+    assert not [url for url in asked if "variants." in url or "details." in url]
     usual = {row: results(tab, row) for row in ("gelu", "index", "noise", "resize")}
     assert tab.get_by_label(SHOW).locator("option").all_inner_texts() == [
         "CPU",
@@ -138,6 +140,27 @@ def test_a_pick_that_cannot_be_shown_says_so(site, tab):
     tab.unroute("**/variants.*")
     tab.get_by_label(SHOW).select_option("gpu")
     expect(verdict(tab, "gelu")).to_have_text("other values grad")
+
+
+def test_details_that_cannot_be_loaded_say_so_and_are_tried_again(site, tab):
+    tab.route("**/details.*", lambda route: route.abort())
+    tab.goto(f"{site.url}t/#row-op7")
+    expect(tab.locator("#row-op7 [role=alert]")).to_contain_text("could not be loaded")
+    tab.unroute("**/details.*")
+    assert results(tab, "op8")
+
+
+def test_details_that_arrive_late_leave_a_pick_alone(site, tab):
+    held = []
+    tab.route("**/details.*", lambda route: held.append(route))
+    tab.goto(f"{site.url}t/")
+    with tab.expect_request("**/details.*"):
+        tab.click("#row-resize summary")
+    tab.get_by_label(SHOW).select_option("gpu")
+    expect(verdict(tab, "gelu")).to_have_text("other values grad")
+    held[0].continue_()
+    assert results(tab, "op8")
+    assert "lamp (GPU) panic <i>no</i>" in results(tab, "resize")
 
 
 def test_instant_navigation_keeps_the_pick(site, tab):

@@ -37,6 +37,7 @@ def test_in_a_browser(reader, site, path):
     assert page.locator(".arithmatex .katex").count() == formulas
     assert not page.locator(".katex-error, .katex [mathcolor='#cc0000']").count()
 
+    loaded = list(reader.requests)  # a table's details come only when a row is opened
     assert not reader.sideways()
     page.evaluate("document.querySelectorAll('article details').forEach((d) => (d.open = true))")
     assert not reader.sideways()
@@ -53,7 +54,7 @@ def test_in_a_browser(reader, site, path):
     assert any("vendor/mermaid" in url for url in reader.requests) == bool(diagrams)
     assert any("vendor/katex" in url for url in reader.requests) == bool(formulas)
     if not diagrams and not formulas:
-        files = {site.file(url) for url in reader.requests if "search_index" not in url}
+        files = {site.file(url) for url in loaded if "search_index" not in url}
         assert sum(map(gzipped, files)) <= BUDGET
 
 

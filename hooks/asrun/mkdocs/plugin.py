@@ -171,7 +171,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
     def _page(self, config: MkDocsConfig, path: str | None, name: str = "", text: str = "") -> Page:
         if path and Path(path).is_file():
             name, text = shown(Path(path)), read_text(Path(path))
-        return Page(self.evidence, _language(config), name, text)
+        return Page(self.evidence, _language(config), name, text, publishes=True)
 
     def _fail_on(self, page: Page) -> None:
         """Under `serve` the build goes on, and the page shows each fault in its place."""

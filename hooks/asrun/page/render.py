@@ -51,6 +51,7 @@ class Page:
     blocks: dict[str, str] = field(default_factory=dict)  # each shown output's id, by record file
     rows: dict[str, str] = field(default_factory=dict)  # each parity row's id, by name
     files: dict[str, str] = field(default_factory=dict)  # to publish beside the page, by name
+    publishes: bool = False  # whether `files` reach the site, as they do with the plugin
     link: Callable[[str], str] = str  # from a link as the author writes it to its URL
     scope: str = ""  # begins each id, where several pages are shown as one
     home: str = ""  # the URL of the page itself, where it is shown inside another

@@ -4,6 +4,29 @@
   if (window.asrunFilters) return;
   window.asrunFilters = true;
 
+  // The script that an element names, loaded once. After a failure it is tried again.
+  async function load(element) {
+    element.loaded ??= new Promise((done) => {
+      const script = document.head.appendChild(document.createElement("script"));
+      Object.assign(script, { onload: () => done(script), onerror: () => done(), src: element.dataset.script });
+    });
+    const script = await element.loaded;
+    if (script?.rows) return script;
+    element.loaded = null;
+  }
+
+  // A long table's details are in a file for each group. A pick may have drawn them already.
+  async function fill({ target }) {
+    const group = target.matches(".asrun-results[open]") && target.closest("tbody[data-script]");
+    const list = group && target.querySelector("dl");
+    if (!list || list.querySelector("dt")) return;
+    const script = await load(group);
+    if (list.querySelector("dt")) return;
+    if (script) return (list.innerHTML = script.rows[target.closest("tr").cells[0].textContent]);
+    list.innerHTML = "<dd role=alert></dd>";
+    list.firstChild.textContent = group.closest(".asrun-parity").dataset.failed;
+  }
+
   function enable(form) {
     const table = form.closest(".asrun-parity");
     const rows = [...table.querySelectorAll("tbody tr:not(.asrun-group)")];
@@ -46,16 +69,12 @@
     }
     if (!form.loaded && !form.querySelector(":checked:not([selected])")) return;
     table.ariaBusy = true;
-    const script = await (form.loaded ??= new Promise((done) => {
-      const script = document.head.appendChild(document.createElement("script"));
-      Object.assign(script, { onload: () => done(script), onerror: () => done(), src: form.dataset.script });
-    }));
+    const script = await load(form);
     table.ariaBusy = null;
-    if (script?.draw) {
+    if (script) {
       script.draw(table, form);
       return table.querySelector(".asrun-filter").dispatchEvent(new Event("input"));
     }
-    form.loaded = null;
     form.reset();
     say(form.dataset.failed);
   }
@@ -108,6 +127,7 @@
   }
 
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
+  document.addEventListener("toggle", fill, true);
   addEventListener("popstate", pickAll);
   addEventListener("hashchange", () => reveal());
   addEventListener("load", () => reveal());

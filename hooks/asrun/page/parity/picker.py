@@ -1,7 +1,5 @@
 """Every recorded variant of a table's programs, for readers to pick among."""
 
-import hashlib
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +12,7 @@ from asrun.model.axes import spoken
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
 from asrun.page.parity.row import Answer, Row, answer_of
+from asrun.page.parity.script import publish_rows
 from asrun.page.parity.side import Side
 from asrun.page.parity.variant import Variant, read_variant
 
@@ -88,20 +87,14 @@ class Picker:
     rows: Sequence[Row]
 
     def publish(self, files: dict[str, str], cell: Markup, source: Markup, change: Markup) -> str:
-        """Adds the script that redraws rows to a page's files, and returns its name. It is a
-        script and not JSON, since a page that is opened from a folder may fetch nothing."""
+        """Adds the script that redraws rows to a page's files, and returns its name."""
         rows = {}
         for row in self.rows:
             groups = [menu.forms(row.name) for menu in self.menus]
             if any(len(group) > 1 for group in groups):
                 rows[row.name] = self._row(row, groups, cell, source, change)
-        data = json.dumps(json.dumps(rows, separators=(",", ":")))
         code = read_text(Path(__file__).with_name("picker.js"))
-        text = f"{code}document.currentScript.rows = JSON.parse({data});\n"
-        # Named by its content, so that no cache can pair a page with other records.
-        name = f"variants.{hashlib.sha256(text.encode()).hexdigest()[:12]}.js"
-        files[name] = text
-        return name
+        return publish_rows(files, "variants", rows, code)
 
     def _row(
         self, row: Row, groups: list[list[list[str]]], cell: Markup, source: Markup, change: Markup

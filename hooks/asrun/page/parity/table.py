@@ -19,6 +19,7 @@ from asrun.page.parity.calls import Source, Sources
 from asrun.page.parity.line import Line
 from asrun.page.parity.picker import Picker
 from asrun.page.parity.row import Answer, Row
+from asrun.page.parity.script import publish_rows
 from asrun.page.parity.side import Side
 from asrun.page.parity.variant import Variant
 from asrun.page.parity.verdicts import VERDICTS, gravest
@@ -91,6 +92,11 @@ class Table(View):
             for name in names.split():
                 by_name.setdefault(name, []).append(Markup(text))
         return by_name
+
+    def publish_details(
+        self, files: dict[str, str], rows: list[Row], details: Callable[[Row], str]
+    ) -> str:
+        return publish_rows(files, "details", {row.name: details(row) for row in rows})
 
     def publish(self, files: dict[str, str]) -> str:
         """Adds the JSON to a page's files, and returns its name."""
