@@ -6,10 +6,12 @@ from pathlib import Path
 from asrun.api import Cell, Site, command, target_folder
 from bench.measure import REPO, Row, timed
 
+CHECK = "asrun check --device cpu --version locked"  # as in CI
+
 
 def measure(folder: Path) -> list[Row]:
     site = Site(REPO)
-    cells = [cell for cell in site.of_programs() if cell.device == "cpu"]
+    cells = [cell for cell in site.of_programs() if (cell.device, cell.version) == ("cpu", "locked")]
 
     def loop(some: list[Cell]) -> float:
         lines = [f"cd {shlex.quote(str(REPO))}", f"export CARGO_TARGET_DIR='{target_folder()}'"]
@@ -20,6 +22,6 @@ def measure(folder: Path) -> list[Row]:
     # Once through the Rust programs, so that both sides have their binaries built.
     rust = [cell for cell in cells if "build" in cell.axes]
     loop(rust)
-    timed(f"asrun check --device cpu {shlex.join({cell.address for cell in rust})}", REPO)
-    ours, theirs = timed("asrun check --device cpu", REPO), loop(cells)
+    timed(f"{CHECK} {shlex.join({cell.address for cell in rust})}", REPO)
+    ours, theirs = timed(CHECK, REPO), loop(cells)
     return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.6)]
