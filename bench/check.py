@@ -11,7 +11,9 @@ CHECK = "asrun check --device cpu --version locked"  # as in CI
 
 def measure(folder: Path) -> list[Row]:
     site = Site(REPO)
-    cells = [cell for cell in site.of_programs() if (cell.device, cell.version) == ("cpu", "locked")]
+    cells = [
+        cell for cell in site.of_programs() if (cell.device, cell.version) == ("cpu", "locked")
+    ]
 
     def loop(some: list[Cell]) -> float:
         lines = [f"cd {shlex.quote(str(REPO))}", f"export CARGO_TARGET_DIR='{target_folder()}'"]
