@@ -3,7 +3,6 @@
 import itertools
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import time
@@ -45,7 +44,7 @@ def _serving(folder: Path, tab: Page) -> Iterator[None]:
         tab.goto(f"http://127.0.0.1:{port}/p0/")
         yield
     finally:
-        server.send_signal(signal.SIGINT)
+        server.terminate()  # a job in the background ignores SIGINT
         server.wait()
 
 

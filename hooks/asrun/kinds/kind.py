@@ -1,14 +1,18 @@
 """What asrun asks of a kind of program."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from asrun.base.files import digest, digest_of
-from asrun.kinds.artifact import Builder, Run, Workshop
-from asrun.kinds.parcel import Packer, Receipt
 from asrun.kinds.versions import VersionSet
 from asrun.model import Cell, Input, Site
+
+if TYPE_CHECKING:  # `status` runs nothing, and should start quickly
+    from asrun.kinds.artifact import Builder, Run, Workshop
+    from asrun.kinds.parcel import Packer, Receipt
 
 
 class Kind(Protocol):

@@ -15,13 +15,14 @@ from asrun.model import Input, Site
 
 def first_absent(path: Path, spelt: bytes) -> Path | None:
     """Where a missing path leaves the existing ones, unless a string in the program ends so."""
-    first = path
-    while not os.path.exists(first.parent):
-        first = first.parent
-    if os.path.lexists(first) or set(first.name) & set("{,}"):
+    first = name = str(path)  # as text, since `pathlib` is slow at this
+    while not os.path.exists(folder := os.path.dirname(first)):
+        first = folder
+    rest = os.fsencode(name[len(folder) :].lstrip(os.sep))
+    if os.path.lexists(first) or set(os.path.basename(first)) & set("{,}"):
         return None
-    rest = re.escape(os.fsencode(path.relative_to(first.parent)))
-    return None if re.search(rb"""["'/]%s["']""" % rest, spelt) else first
+    is_spelt = rest in spelt and re.search(rb"""["'/]%s["']""" % re.escape(rest), spelt)
+    return None if is_spelt else Path(first)
 
 
 def absent_inputs(site: Site, paths: Iterable[Path]) -> list[Input]:

@@ -1,16 +1,21 @@
 """Python scripts."""
 
+from __future__ import annotations
+
 import os
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from asrun.base.files import digest
-from asrun.kinds.artifact import Builder, Run, Workshop
 from asrun.kinds.kind import Kind, program_inputs, runner
-from asrun.kinds.parcel import Packer, Receipt
 from asrun.kinds.python.pins import Pins
 from asrun.kinds.versions import VersionSet
 from asrun.model import Cell, Input
+
+if TYPE_CHECKING:  # `status` runs nothing, and should start quickly
+    from asrun.kinds.artifact import Builder, Run, Workshop
+    from asrun.kinds.parcel import Packer, Receipt
 
 
 class Python(Kind):

@@ -25,6 +25,8 @@ def require_imports(path: Path, script: Script, search: Sequence[Path], pins: Pi
         beside = PathFinder.find_spec(name, list(map(str, search)))
         if not (beside or name in sys.modules or find_spec(name)):
             raise CannotRunError(f"{path.name} imports {name}, which is not installed.")
+    if script.imports:
+        packages.read_ahead()
 
 
 def used_packages(

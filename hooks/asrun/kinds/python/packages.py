@@ -50,6 +50,11 @@ def providers(modules: Iterable[str]) -> set[str]:
     return {package for module in modules for package in index.get(module, ())}
 
 
+def read_ahead() -> None:
+    """While a script starts, a core is free for what its end will ask."""
+    threading.Thread(target=providers, args=[()], daemon=True).start()
+
+
 @lru_cache(maxsize=1)
 def _index(_installed: object) -> dict[str, set[str]]:
     return index_of(metadata.distributions())
@@ -113,6 +118,11 @@ def installed_state() -> object:
 
 
 def installed(package: str) -> str | None:
+    return _version(package, installed_state())
+
+
+@lru_cache(maxsize=1024)
+def _version(package: str, _installed: object) -> str | None:
     try:
         return PYTHON if package == "python" else metadata.version(package)
     except metadata.PackageNotFoundError:

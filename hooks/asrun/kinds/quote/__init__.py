@@ -1,14 +1,14 @@
 """Excerpts of a program's dependencies."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 
 from asrun.base.files import MISSING, digest, digest_of, normal
-from asrun.kinds.artifact import Builder, Run, Workshop
 from asrun.kinds.kind import Kind
-from asrun.kinds.parcel import Packer, Receipt
 from asrun.kinds.python import Python
 from asrun.kinds.python.pins import Pins
 from asrun.kinds.quote.origin import is_on_crates_io, local_copy
@@ -17,6 +17,10 @@ from asrun.kinds.rust.crate import Crate
 from asrun.kinds.rust.lock import identity
 from asrun.kinds.versions import VersionSet
 from asrun.model import Cell, Input, Quote
+
+if TYPE_CHECKING:  # `status` runs nothing, and should start quickly
+    from asrun.kinds.artifact import Builder, Run, Workshop
+    from asrun.kinds.parcel import Packer, Receipt
 
 
 class Quotes(Kind):
@@ -66,7 +70,7 @@ class Quotes(Kind):
         return self.site.part(Rust).building(batch[0], build)
 
     def pack(self, batch: list[Cell], workshop: Workshop) -> Packer:
-        return cast(Packer, self.build(batch, workshop))  # a quote needs no process
+        return cast("Packer", self.build(batch, workshop))  # a quote needs no process
 
     def conclude(self, cell: Cell, receipt: Receipt) -> Run:
         return receipt.built

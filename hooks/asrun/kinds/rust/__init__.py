@@ -1,19 +1,24 @@
 """The binaries and examples of Rust crates."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from asrun.base.errors import AsrunError
 from asrun.base.files import normal
-from asrun.kinds.artifact import Builder, Run, Workshop
 from asrun.kinds.kind import Kind, program_inputs, roots
-from asrun.kinds.parcel import Packer, Receipt
 from asrun.kinds.rust.command import cargo_run
 from asrun.kinds.rust.crate import Crate
 from asrun.kinds.rust.inputs import cargo_inputs, implied_inputs
 from asrun.kinds.versions import VersionSet
 from asrun.model import LOCKED, Cell, Input, Site
+
+if TYPE_CHECKING:  # `status` runs nothing, and should start quickly
+    from asrun.kinds.artifact import Builder, Run, Workshop
+    from asrun.kinds.parcel import Packer, Receipt
 
 
 class Rust(Kind):
