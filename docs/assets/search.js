@@ -1,7 +1,8 @@
-// Stands between the page and the theme's search worker, for three things:
+// Stands between the page and the theme's search worker, for four things:
 // the index is built at the first query, not on every page that a phone opens;
 // a pasted message is taken as words, where the theme would read `-`, `:` and `^` as operators;
-// a section that holds the query word for word comes before one that only has its words.
+// a section that holds the query word for word comes before one that only has its words;
+// the name of an operation, in any spelling, leads to its row of the table.
 const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
 let setup, engine, texts;
 let queue = Promise.resolve();
@@ -19,6 +20,7 @@ function ask(message) {
 async function start() {
   const name = new URL(location).searchParams.get("engine");
   engine = new Worker(`javascripts/workers/${encodeURIComponent(name)}`);
+  importScripts("asrun/names.js");
   // Each holds the next, so a match counts most in the title and least in a listing.
   const layers = ({ title, text }) => [`${title} ${text}`, `${title} ${text.replace(/<pre>.*?<\/pre>/gs, " ")}`, title];
   texts = new Map(setup.data.docs.map((doc) => [doc.location, layers(doc).map(plain)]));
@@ -29,6 +31,34 @@ async function start() {
 function likeness(query, text) {
   const pairs = query.length > 1 ? query.slice(1).map((word, at) => `${query[at]} ${word}`) : query;
   return pairs.filter((pair) => text.includes(` ${pair} `)).length / pairs.length;
+}
+
+const PYTORCH = /^(torch|nn|f|functional|tensor|optim|linalg|aten|self|x)$/;
+
+// The table's result becomes the rows of that name, or the nearest. It comes first, unless the
+// query may mean something else, which another page has word for word.
+function withRows(items, text) {
+  const { config: { table }, docs } = setup.data;
+  const path = asrunNames.path(text);
+  if (!table || !path.length) return items;
+  const ours = path.length > 1 && PYTORCH.test(path[0]);
+  const named = asrunNames.named(table.rows, text);
+  const rows = named.length || (items.length && !ours) ? named : asrunNames.nearest(table.rows, text);
+  if (!rows.length) return items;
+
+  const others = items.filter(([{ location }]) => location.split("#")[0] !== table.location);
+  const verbatim = others.length && likeness(words(text), texts.get(others[0][0].location)[0]) === 1;
+  const second = verbatim && !(ours && named.length);
+  const score = (others[0]?.[0].score ?? 1) * (second ? 0.99 : 1.01);
+  const found = rows.map(({ id, name, text }, at) => ({
+    location: `${table.location}#${id}`,
+    title: (named.length ? "" : table.nearest) + name.replace(/[&<]/g, (char) => `&#${char.charCodeAt()};`),
+    text,
+    score: at < 3 ? score : score / 2, // the theme folds away all but the best
+    terms: {},
+  }));
+  const { location, title } = docs.find((doc) => doc.location === table.location);
+  return others.toSpliced(second ? 1 : 0, 0, [...found, { location, title, text: "", score: 0, terms: {} }]);
 }
 
 async function search(text) {
@@ -48,7 +78,7 @@ async function search(text) {
     sections.sort((a, b) => b.score - a.score);
   }
   data.items.sort(([a], [b]) => b.score - a.score);
-  return data;
+  return { ...data, items: withRows(data.items, text) };
 }
 
 let latest;

@@ -88,7 +88,16 @@ class SeriesPlugin:
         i18n = _i18n(config)
         if not i18n.building:
             others = [name for name in i18n.build_languages if name != i18n.default_language]
-            split_index(Path(config.site_dir), others)
+            tables = {
+                language if language in others else "": {
+                    "location": "ops/",
+                    "rows": pages["ops"].listed,
+                    "nearest": words(language)["nearest"],
+                }
+                for language, pages in self._pages.items()
+                if "ops" in pages
+            }
+            split_index(Path(config.site_dir), others, tables)
 
     on_post_build = CombinedEvent(_write_feed, _split_search)
 

@@ -50,6 +50,7 @@ class Page:
     anchors: dict[tuple[str, Cell], str] = field(default_factory=dict)
     blocks: dict[str, str] = field(default_factory=dict)  # each shown output's id, by record file
     rows: dict[str, str] = field(default_factory=dict)  # each parity row's id, by name
+    listed: list[dict[str, object]] = field(default_factory=list)  # long tables' rows, for a search
     files: dict[str, str] = field(default_factory=dict)  # to publish beside the page, by name
     publishes: bool = False  # whether `files` reach the site, as they do with the plugin
     link: Callable[[str], str] = str  # from a link as the author writes it to its URL

@@ -1,4 +1,4 @@
-// Filters a parity table, and shows the variants and the row that the address names.
+// Shows the filter, the variants and the row that the address names, and loads a row's details.
 (() => {
   // Without the plugin this is inside each page, and instant navigation runs it again.
   if (window.asrunFilters) return;
@@ -27,33 +27,7 @@
     list.firstChild.textContent = group.closest(".asrun-parity").dataset.failed;
   }
 
-  function enable(form) {
-    const table = form.closest(".asrun-parity");
-    const rows = [...table.querySelectorAll("tbody tr:not(.asrun-group)")];
-    const count = form.querySelector("output");
-
-    function filter() {
-      const { name, verdict, side } = Object.fromEntries(new FormData(form));
-      const words = name.toLowerCase().split(/\s+/);
-      for (const row of rows) {
-        const cells = side ? [row.cells[Number(side) + 1]] : [...row.cells].slice(0, -1);
-        const named = [row.cells[0], ...row.querySelectorAll("[data-side] > code")];
-        const text = named.map((part) => part.textContent).join(" ").toLowerCase();
-        const judged = !verdict || cells.some((c) => c.querySelector(`[data-is=${verdict}]`));
-        row.hidden = row.matches(".asrun-alike") || !judged || !words.every((word) => text.includes(word));
-      }
-      for (const group of table.querySelectorAll("tbody")) {
-        group.hidden = !group.querySelector("tr:not(.asrun-group, [hidden])");
-      }
-      const shown = rows.filter((row) => !row.hidden).length;
-      count.textContent = count.dataset.text.replace("#", shown);
-    }
-
-    form.addEventListener("input", filter);
-    form.addEventListener("submit", (event) => event.preventDefault());
-    form.hidden = false;
-    filter();
-  }
+  const filterOf = (table) => table.querySelector(".asrun-filter").filter;
 
   // The address holds the pick, so that a reload, a link and Back all keep it.
   async function pick(form) {
@@ -73,7 +47,7 @@
     table.ariaBusy = null;
     if (script) {
       script.draw(table, form);
-      return table.querySelector(".asrun-filter").dispatchEvent(new Event("input"));
+      return filterOf(table).draw();
     }
     form.reset();
     say(form.dataset.failed);
@@ -90,45 +64,46 @@
   }
 
   // By the address and not by :target, which instant navigation does not always set.
-  async function reveal({ hash } = location) {
+  async function reveal() {
+    const { hash } = location;
     const rows = [...document.querySelectorAll(".asrun-rows tr[id]")];
     const row = rows.find(({ id }) => `#${encodeURIComponent(id)}` === hash);
     if (!row) return;
     const table = row.closest(".asrun-parity");
+    if (row.matches(".asrun-group")) return row.scrollIntoView();
     if (row.matches(".asrun-alike")) {
       for (const select of table.querySelectorAll("[name^=from-]")) select.value = "";
       await remember(table.querySelector(".asrun-picker"), "replaceState");
     }
-    if (row.closest("[hidden]")) {
-      const form = table.querySelector(".asrun-filter");
-      form.reset();
-      form.dispatchEvent(new Event("input"));
-    }
+    if (row.hidden) filterOf(table).clear("replaceState");
     row.querySelector("details")?.setAttribute("open", "");
     row.scrollIntoView();
   }
 
-  const pickAll = () => Promise.all([...document.querySelectorAll(".asrun-picker")].map(pick));
+  function recall() {
+    for (const form of document.querySelectorAll(".asrun-filter")) form.filter?.recall();
+    return Promise.all([...document.querySelectorAll(".asrun-picker")].map(pick));
+  }
 
   async function prepare() {
-    document.querySelectorAll(".asrun-filter[hidden]").forEach(enable);
+    document.querySelectorAll(".asrun-filter").forEach((form, at) => (form.filter ??= asrunFilter(form, at)));
     for (const form of document.querySelectorAll(".asrun-picker")) {
       form.onchange = () => remember(form, "pushState");
       form.hidden = false;
     }
-    await pickAll();
+    await recall();
     reveal();
   }
 
   // Material's instant navigation replaces the content, and follows links, without an event.
   function start() {
     window.document$ ? document$.subscribe(prepare) : prepare();
-    window.location$?.subscribe((url) => url.pathname === location.pathname && reveal(url));
+    window.location$?.subscribe((url) => url.pathname === location.pathname && setTimeout(prepare));
   }
 
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
   document.addEventListener("toggle", fill, true);
-  addEventListener("popstate", pickAll);
+  addEventListener("popstate", recall);
   addEventListener("hashchange", () => reveal());
   addEventListener("load", () => reveal());
 })();

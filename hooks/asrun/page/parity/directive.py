@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from asrun.base.errors import AsrunError, require_known
 from asrun.model import EVERY, Choice, Selector
@@ -32,6 +33,7 @@ def parity(
     support: Choice = None,
     notes: Names = None,
     labels: Names = None,
+    aliases: Names = None,
     json: str = "",
     variants: bool = False,
 ) -> Table:
@@ -45,6 +47,8 @@ def parity(
     if current := all(side.current for side in sides):
         noted = " ".join(notes or ()).split()
         require_known("row", [*names, *noted], {row.name for row in found})
+        stems = {name for row in found for name in (row.name, row.name.partition(".")[0])}
+        require_known("row", aliases or (), stems)
     require_labels(evidence, labels, sides)
 
     def wanted(row: Row) -> bool:
@@ -59,9 +63,8 @@ def parity(
     chosen, sources = list(filter(wanted, named)), Sources(evidence.site)
     menus = [menu_of(evidence, s, (absent or {}).get(s.address)) for s in sides if variants]
     picker = Picker(menus, chosen) if variants else None
-    return Table(
-        statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {}, json, picker
-    )
+    table = Table(statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {})
+    return replace(table, file=json, picker=picker, aliases=aliases or {})
 
 
 def verdict(

@@ -75,6 +75,4 @@ document.currentScript.draw = function (table, form) {
     const listed = Object.hasOwn(this.rows, name) && draw(row, this.rows[name]);
     row.classList.toggle("asrun-alike", listing && !listed);
   }
-  // Instant navigation makes links absolute, and they would lead back to the earlier pick.
-  for (const link of table.querySelectorAll("th > a, .asrun-groups a")) link.setAttribute("href", link.hash);
 };

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from markdown import Markdown
@@ -45,6 +45,7 @@ class Table(View):
     labels: dict[str, str]
     file: str = ""
     picker: Picker | None = None
+    aliases: dict[str, str] = field(default_factory=dict)  # with spaces between them, by name
     wording: ClassVar[str] = "verdict"  # begins the keys of the verdicts' words
     template = "parity"
     block = True
@@ -75,6 +76,11 @@ class Table(View):
             if isinstance(side, Variant) and not self.picker
         }
         return spoken | self.labels
+
+    def aliases_of(self, row: Row) -> list[str]:
+        """Those of `sum` hold for `sum.dim` too."""
+        names = dict.fromkeys([row.name, row.name.partition(".")[0]])
+        return [alias for name in names for alias in self.aliases.get(name, "").split()]
 
     def source(self, row: Row, answer: Answer) -> Source:
         if not answer.entry or not answer.lines:
