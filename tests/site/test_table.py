@@ -40,8 +40,8 @@ def home(request):
 def reader(request, read, home):
     reader = read(home + "ops/", viewport=request.param, has_touch=request.param is PHONE)
     yield reader
-    # Leaving a page may cut the loading of the search index short.
-    assert not reader.sideways() and [f for f in reader.faults if "search_index" not in f] == []
+    # Leaving a page may cut its requests short.
+    assert not reader.sideways() and [f for f in reader.faults if "failed: " not in f] == []
 
 
 def shown(page):

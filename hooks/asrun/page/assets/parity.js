@@ -18,13 +18,16 @@
   // A long table's details are in a file for each group. A pick may have drawn them already.
   async function fill({ target }) {
     const group = target.matches(".asrun-results[open]") && target.closest("tbody[data-script]");
-    const list = group && target.querySelector("dl");
-    if (!list || list.querySelector("dt")) return;
+    if (!group || target.filled) return;
     const script = await load(group);
-    if (list.querySelector("dt")) return;
-    if (script) return (list.innerHTML = script.rows[target.closest("tr").cells[0].textContent]);
-    list.innerHTML = "<dd role=alert></dd>";
-    list.firstChild.textContent = group.closest(".asrun-parity").dataset.failed;
+    if (target.filled) return;
+    const list = target.querySelector("dl");
+    const [details, examples] = script?.rows[target.closest("tr").cells[0].textContent] ?? ["<dd role=alert></dd>", ""];
+    if (!list.querySelector("dt")) list.innerHTML = details;
+    list.querySelector("[role=alert]")?.append(group.closest(".asrun-parity").dataset.failed);
+    list.insertAdjacentHTML("afterend", examples);
+    for (const button of target.querySelectorAll(".asrun-copy")) button.hidden = !navigator.clipboard;
+    target.filled = Boolean(script);
   }
 
   const filterOf = (table) => table.querySelector(".asrun-filter").filter;

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from asrun.base.errors import AsrunError
@@ -21,19 +21,34 @@ _TOKENS = {
 _STATEMENT = re.compile(r"""(?m)^[ \t]*[\w.:]+!?(?=\(\s*f?(["'])([^\s"']+?)(?:\1|: ))""")
 _ANCHOR = re.compile(r"\bANCHOR:\s*(\S+)")
 _CLOSURE = re.compile(
-    r"[,\n]\s*(?:lambda\b[^:]*:|(?:move )?\|[^|]*\|)\s*(.*?),?\s*\);?$", re.DOTALL
+    r"[,\n]\s*(?:lambda\b([^:]*):|(?:move )?\|([^|]*)\|)\s*(.*?),?\s*\);?$", re.DOTALL
 )
+
+
+@dataclass(frozen=True)
+class Closure:
+    """The one that a row's first statement passes."""
+
+    parameters: list[str]
+    body: str
+    path: Path
+    files: dict[Path, str]  # the program's, with their text
 
 
 @dataclass(frozen=True)
 class Source:
     text: str
-    call: str  # on one line: the body of the closure that the first statement passes
+    closure: Closure | None = None
+
+    @cached_property
+    def call(self) -> str:
+        return _one_line(self.closure.body) if self.closure else ""
 
 
 @dataclass(frozen=True)
 class _File:
     path: Path
+    text: str
     anchors: set[str]
     statements: dict[str, list[str]]  # by key
 
@@ -57,7 +72,7 @@ class Sources:
         anchors = [anchored(file.path, name) for file in files if name in file.anchors]
         statements = []
         for line in entry.lines.values():
-            found = [text for file in files for text in file.statements.get(line.key, ())]
+            found = [(text, file) for file in files for text in file.statements.get(line.key, ())]
             if len(found) > 1 and not anchors and entry.status.current:
                 raise AsrunError(
                     f"{len(found)} statements of {entry.status.cell.address} start with "
@@ -65,8 +80,8 @@ class Sources:
                     f"'ANCHOR_END: {name}' comments."
                 )
             statements += found if len(found) == 1 else []
-        closure = _CLOSURE.search(statements[0]) if statements else None
-        return Source("\n".join(anchors or statements), _one_line(closure[1]) if closure else "")
+        closure = _closure(*statements[0], files) if statements else None
+        return Source("\n".join(anchors or [text for text, _ in statements]), closure)
 
     def _file(self, name: str) -> _File:
         if name not in self._files:
@@ -74,7 +89,7 @@ class Sources:
             ours = path.is_file() and path.resolve().is_relative_to(self._site.top)
             text = read_text(path) if ours and path.suffix in _TOKENS else ""
             anchors = set(_ANCHOR.findall(text))
-            self._files[name] = _File(path, anchors, _statements(text, path.suffix))
+            self._files[name] = _File(path, text, anchors, _statements(text, path.suffix))
         return self._files[name]
 
 
@@ -91,6 +106,14 @@ def _statements(text: str, suffix: str) -> dict[str, list[str]]:
                 found.setdefault(start[2], []).append(textwrap.dedent(text[start.start() : end]))
                 break
     return found
+
+
+def _closure(statement: str, home: _File, files: list[_File]) -> Closure | None:
+    if not (found := _CLOSURE.search(statement)):
+        return None
+    parameters = re.findall(r"(?:^|,)\s*(?:mut )?(\w+)", found[1] or found[2] or "")
+    body = found[3] if home.path.suffix == ".rs" else _one_line(found[3])
+    return Closure(parameters, body, home.path, {file.path: file.text for file in files})
 
 
 def _one_line(body: str) -> str:

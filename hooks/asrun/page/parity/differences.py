@@ -28,7 +28,7 @@ class Differences(Table):
 
     def source(self, row: Row, answer: Answer) -> Source:
         """Both ran the same."""
-        return super().source(row, answer) if answer is row.answers[0] else Source("", "")
+        return super().source(row, answer) if answer is row.answers[0] else Source("")
 
 
 def differences(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from asrun.base.errors import AsrunError, require_known
 from asrun.model import EVERY, Choice, Selector
@@ -11,6 +10,8 @@ from asrun.page.directives.value import Fact
 from asrun.page.evidence import Evidence
 from asrun.page.operand import UNKNOWN
 from asrun.page.parity.calls import Sources
+from asrun.page.parity.example import read_examples
+from asrun.page.parity.feed import Feed, read_feed
 from asrun.page.parity.picker import Picker, menu_of
 from asrun.page.parity.row import Row, compare
 from asrun.page.parity.side import Side, read_side
@@ -34,6 +35,8 @@ def parity(
     notes: Names = None,
     labels: Names = None,
     aliases: Names = None,
+    inputs: str = "",
+    examples: Names = None,
     json: str = "",
     variants: bool = False,
 ) -> Table:
@@ -62,9 +65,22 @@ def parity(
     known = current and all(answer.verified for row in named for answer in row.answers)
     chosen, sources = list(filter(wanted, named)), Sources(evidence.site)
     menus = [menu_of(evidence, s, (absent or {}).get(s.address)) for s in sides if variants]
-    picker = Picker(menus, chosen) if variants else None
-    table = Table(statuses_of(sides), sides, chosen, known, sources, notes or {}, labels or {})
-    return replace(table, file=json, picker=picker, aliases=aliases or {})
+    feed = read_feed(evidence, inputs, where) if inputs else Feed([], {})
+    require_known("address in examples=", examples or (), addresses)
+    return Table(
+        [*statuses_of(sides), *feed.statuses],
+        sides,
+        chosen,
+        known,
+        sources,
+        notes or {},
+        labels or {},
+        file=json,
+        picker=Picker(menus, chosen, feed) if variants else None,
+        aliases=aliases or {},
+        feed=feed,
+        examples=read_examples(evidence.site, examples, feed) if examples else None,
+    )
 
 
 def verdict(

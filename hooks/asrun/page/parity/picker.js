@@ -19,16 +19,17 @@ document.currentScript.draw = function (table, form) {
   const listing = sides.some(({ from }) => from);
 
   // As Row.results does: equal results are listed once, and so are inputs with equal results.
-  function results(programs) {
+  function results(programs, fed) {
     const [byInput, merged] = [new Map(), new Map()];
     const entry = (map, key, empty) => map.get(key) ?? map.set(key, empty).get(key);
     for (const { label, lines, differs } of programs)
       for (const [input, text] of lines)
         entry(entry(byInput, input, new Map()), JSON.stringify([text, differs.includes(input)]), []).push(label);
-    for (const [input, printed] of byInput) entry(merged, JSON.stringify([...printed]), []).push(input);
-    return [...merged].flatMap(([printed, inputs]) => [
+    for (const [input, printed] of byInput) entry(merged, JSON.stringify([fed[input] ?? [], [...printed]]), []).push(input);
+    return [...merged].flatMap(([both, inputs]) => [
       element("dt", "", inputs.join(", ")),
-      ...JSON.parse(printed).map(([said, labels]) => {
+      ...JSON.parse(both)[0].map(([part, text]) => element("dd", "asrun-fed", element("b", "", part), " ", text)),
+      ...JSON.parse(both)[1].map(([said, labels]) => {
         const [text, differs] = JSON.parse(said);
         const who = labels.length < programs.length ? [element("b", "", labels.join(", ")), " "] : [];
         return element("dd", differs ? "asrun-differs" : "", ...who, text);
@@ -37,7 +38,7 @@ document.currentScript.draw = function (table, form) {
   }
 
   // Returns whether the row is among those that the reader asked to list.
-  function draw(row, forms) {
+  function draw(row, { forms, fed }) {
     const at = (index, id) => (id ? forms[index].findIndex(({ variants }) => variants.includes(id)) : 0);
     const reference = at(0, sides[0].on);
     const last = row.lastElementChild;
@@ -66,7 +67,7 @@ document.currentScript.draw = function (table, form) {
     last.prepend(...changes);
     const list = last.querySelector("details > dl");
     list.innerHTML = sources;
-    list.append(...results(programs));
+    list.append(...results(programs, fed));
     return listed;
   }
 

@@ -11,6 +11,7 @@ from asrun.model import Cell, Selector
 from asrun.model.axes import spoken
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
+from asrun.page.parity.feed import Feed
 from asrun.page.parity.row import Answer, Row, answer_of
 from asrun.page.parity.script import publish_rows
 from asrun.page.parity.side import Side
@@ -85,6 +86,7 @@ def _id(cell: Cell) -> str:
 class Picker:
     menus: Sequence[Menu]  # the reference's first
     rows: Sequence[Row]
+    feed: Feed
 
     def publish(self, files: dict[str, str], cell: Markup, source: Markup, change: Markup) -> str:
         """Adds the script that redraws rows to a page's files, and returns its name."""
@@ -92,7 +94,8 @@ class Picker:
         for row in self.rows:
             groups = [menu.forms(row.name) for menu in self.menus]
             if any(len(group) > 1 for group in groups):
-                rows[row.name] = self._row(row, groups, cell, source, change)
+                forms = self._row(row, groups, cell, source, change)
+                rows[row.name] = {"forms": forms, "fed": self.feed.of(row)}
         code = read_text(Path(__file__).with_name("picker.js"))
         return publish_rows(files, "variants", rows, code)
 

@@ -1,6 +1,6 @@
 """A row: one name, and how each program's lines compare with the first program's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from asrun.page.parity.line import Line
 from asrun.page.parity.side import Operation, Side
 from asrun.page.parity.variant import Variant
 from asrun.page.parity.verdicts import VERDICTS, differences, gravest, loosest
+
+Fed = tuple[tuple[str, str], ...]  # an input's parts, each with its text
 
 
 @dataclass(frozen=True)
@@ -56,20 +58,19 @@ class Row:
     def case(self) -> str:
         return next(answer.entry for answer in self.answers if answer.entry).status.cell.case
 
-    @property
-    def results(self) -> dict[tuple[Printed, ...], list[str]]:
-        """What was printed, with the inputs that gave it. Equal results are listed once."""
+    def results(self, fed: Mapping[str, Fed]) -> dict[tuple[Fed, tuple[Printed, ...]], list[str]]:
+        """What went in and what was printed, with the inputs' names. Equal ones are listed once."""
         by_input: dict[str, dict[tuple[str, bool], list[str]]] = {}
         for answer in self.answers:
             for input, line in answer.lines.items():
                 said = line.text, bool(answer.differences.get(input))
                 by_input.setdefault(input, {}).setdefault(said, []).append(answer.side.label)
-        found: dict[tuple[Printed, ...], list[str]] = {}
+        found: dict[tuple[Fed, tuple[Printed, ...]], list[str]] = {}
         for input, texts in by_input.items():
             if self.inputs and input not in self.inputs:
                 continue
             printed = tuple(Printed(tuple(programs), *said) for said, programs in texts.items())
-            found.setdefault(printed, []).append(input)
+            found.setdefault((fed.get(input, ()), printed), []).append(input)
         return found
 
 

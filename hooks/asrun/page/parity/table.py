@@ -16,6 +16,8 @@ from asrun.base.groups import group_by
 from asrun.page.labels import Labels
 from asrun.page.operand import UNKNOWN, Term
 from asrun.page.parity.calls import Source, Sources
+from asrun.page.parity.example import Example, Examples
+from asrun.page.parity.feed import Feed
 from asrun.page.parity.line import Line
 from asrun.page.parity.picker import Picker
 from asrun.page.parity.row import Answer, Row
@@ -46,6 +48,8 @@ class Table(View):
     file: str = ""
     picker: Picker | None = None
     aliases: dict[str, str] = field(default_factory=dict)  # with spaces between them, by name
+    feed: Feed = field(default_factory=lambda: Feed([], {}))
+    examples: Examples | None = None
     wording: ClassVar[str] = "verdict"  # begins the keys of the verdicts' words
     template = "parity"
     block = True
@@ -84,8 +88,13 @@ class Table(View):
 
     def source(self, row: Row, answer: Answer) -> Source:
         if not answer.entry or not answer.lines:
-            return Source("", "")
+            return Source("")
         return self.sources.of(row.name, answer.entry)
+
+    def examples_of(self, row: Row) -> list[Example]:
+        if not self.examples or not all(status.current for status in self.feed.statuses):
+            return []
+        return list(self.examples.of(row, [self.source(row, answer) for answer in row.answers]))
 
     def rendered_notes(self, link: Callable[[str], str]) -> dict[str, list[Markup]]:
         markdown, by_name = Markdown(), dict[str, list[Markup]]()
@@ -100,9 +109,10 @@ class Table(View):
         return by_name
 
     def publish_details(
-        self, files: dict[str, str], rows: list[Row], details: Callable[[Row], str]
+        self, files: dict[str, str], rows: list[Row], *lists: Callable[[Row], str]
     ) -> str:
-        return publish_rows(files, "details", {row.name: details(row) for row in rows})
+        details = {row.name: [markup(row).strip() for markup in lists] for row in rows}
+        return publish_rows(files, "details", details)
 
     def publish(self, files: dict[str, str]) -> str:
         """Adds the JSON to a page's files, and returns its name."""
