@@ -118,11 +118,6 @@ def installed_state() -> object:
 
 
 def installed(package: str) -> str | None:
-    return _version(package, installed_state())
-
-
-@lru_cache(maxsize=1024)
-def _version(package: str, _installed: object) -> str | None:
     try:
         return PYTHON if package == "python" else metadata.version(package)
     except metadata.PackageNotFoundError:
