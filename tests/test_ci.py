@@ -26,7 +26,8 @@ def cells(*options):
 
 
 def checks(*targets):
-    return re.findall(r"/asrun check (.*)", run("make", "--dry-run", *targets))
+    """Without the ARGS of `make test`, which a make inside it would inherit."""
+    return re.findall(r"/asrun check (.*)", run("make", "--dry-run", "ARGS=", *targets))
 
 
 def test_each_cell_of_an_ordinary_linux_machine_is_checked_once():

@@ -111,6 +111,8 @@ def test_readers_list_the_rows_that_differ_between_any_two(site, tab):
     expect(tab.locator("output")).to_have_text("1 of 27 rows")
 
     tab.goto(tab.url.replace("/t/", "/zh/t/"))
+    expect(rows(tab)).to_have_text(["resize"])
+    tab.locator(".asrun-filter [name=name]").fill("")
     expect(rows(tab)).to_have_count(4)
     expect(tab.locator("#row-resize .asrun-change")).to_contain_text("Arm（模拟）")
     expect(tab.locator("#row-resize .asrun-change [data-is]")).to_have_text("仅此处不报错 empty")
