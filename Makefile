@@ -18,7 +18,7 @@ apt = { $(call need,apt-get,Install what Debian calls $(1) yourself.); \
 	$$sudo apt-get update -qq && $$sudo apt-get install -y -qq $(1); }
 
 .PHONY: site pages serve check test lint bench pack-cuda rust rust-if-needed
-.PHONY: check-slow check-processors check-wgpu check-next
+.PHONY: check-slow check-processors check-wgpu check-next explore
 
 site: $(VENV)/.experiments $(VENDOR) rust-if-needed
 	$(BIN)/mkdocs build --strict $(ARGS)
@@ -53,6 +53,10 @@ check-wgpu: $(VENV)/.site rust
 # The libraries' later versions.
 check-next: $(VENV)/.site rust
 	$(BIN)/asrun check --version next $(ARGS)
+
+# Differences that the operation table's inputs hide: make explore ARGS="avg_pool2d --count 1000"
+explore: $(VENV)/.dev rust
+	@$(BIN)/python -m explore $(ARGS)
 
 test: $(VENV)/.dev $(VENDOR) rust
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)

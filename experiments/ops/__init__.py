@@ -1,1 +1,1 @@
-"""The operation table in PyTorch: importing a group's module prints its rows."""
+"""The operation table in PyTorch: each group is a module that lists its rows."""

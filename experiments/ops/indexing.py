@@ -38,7 +38,7 @@ op(
 )
 op("index_add", FILLED, lambda x, y: x.index_add(0, torch.tensor([1, 1]), y))
 op("index_copy", FILLED, lambda x, y: x.index_copy(0, torch.tensor([1, 0]), y))
-op("slice_scatter", FILLED, lambda x, y: x.slice_scatter(y[:, :2], 1, 1, 3))
+op("slice_scatter", FILLED, lambda x, y: x.slice_scatter(y.narrow(1, 0, 2), 1, 1, 3))
 op("index_fill", FILLED, lambda x: x.index_fill(1, torch.tensor([1, 2]), 9))
 op("where", ALL, lambda x, y: torch.where(x > 0, x, y))
 op("masked_fill", ALL, lambda x: x.masked_fill(x > 0, 9))

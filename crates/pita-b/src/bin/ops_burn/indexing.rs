@@ -27,7 +27,7 @@ pub fn rows() {
     op!("index_add", FILLED, |x, y| x.select_assign(0, ids([1, 1]), y, Add));
     op!("index_copy", FILLED, |x, y| x.select_assign(0, ids([1, 0]), y, Assign));
     op!("slice_scatter", FILLED, |x, y| x
-        .slice_assign(s![.., 1..3], y.slice(s![.., ..2])));
+        .slice_assign(s![.., 1..3], y.narrow(1, 0, 2)));
     op!("index_fill", FILLED, |x| x.slice_fill(s![.., 1..3], 9));
     op!("where", ALL, |x, y| y.mask_where(x.clone().greater_elem(0), x));
     op!("masked_fill", ALL, |x| x.clone().mask_fill(x.greater_elem(0), 9));

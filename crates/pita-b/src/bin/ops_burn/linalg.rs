@@ -35,8 +35,12 @@ pub fn rows() {
     op2("einsum", SEQUENCE, |x, y| {
         Tensor::<3>::einsum("bik,bjk->bij", [x.into(), y.into()])
     });
-    op("trace", WHOLE, |x| Tensor::<1>::einsum("ii->", [x.narrow(1, 0, 2).into()]));
-    op("diagonal", WHOLE, |x| Tensor::<1>::einsum("ii->i", [x.narrow(1, 0, 2).into()]));
+    op("trace", WHOLE, |x| {
+        Tensor::<1>::einsum("ii->", [x.narrow(0, 0, 2).narrow(1, 0, 2).into()])
+    });
+    op("diagonal", WHOLE, |x| {
+        Tensor::<1>::einsum("ii->i", [x.narrow(0, 0, 2).narrow(1, 0, 2).into()])
+    });
     workaround("linalg.norm", CURVE, |x| x.square().sum().sqrt());
     op2("linalg.cross", FLOAT, |x, y| x.narrow(1, 0, 3).cross(y.narrow(1, 0, 3), 1));
     op("cov", FLOAT, |x| x.cov(0, 1));

@@ -23,6 +23,13 @@ mod shape;
 
 fn main() {
     match std::env::args().nth(1).unwrap_or_default().as_str() {
+        "serve" => inputs::serve(rows),
+        group => rows(group),
+    }
+}
+
+fn rows(group: &str) {
+    match group {
         "creation" => creation::rows(),
         "shape" => shape::rows(),
         "indexing" => indexing::rows(),

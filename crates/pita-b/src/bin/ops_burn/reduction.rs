@@ -55,5 +55,5 @@ pub fn rows() {
     op!("cumprod", ROWS, |x| x.cumprod(1));
     op!("cummax", ROWS, |x| x.cummax(1));
     op!("cummin", ROWS, |x| x.cummin(1));
-    workaround!("diff", ALL, |x| x.clone().narrow(1, 1, 3) - x.narrow(1, 0, 3));
+    workaround!("diff", ALL, |x| x.clone().slice_dim(1, 1..) - x.slice_dim(1, ..-1));
 }

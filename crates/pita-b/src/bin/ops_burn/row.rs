@@ -9,7 +9,7 @@ use std::any::Any;
 use burn::tensor::{DType, Int, Tensor, TensorData, kind::Basic};
 pub use pita_b::device;
 
-use crate::inputs::{self, Inputs, Variant};
+use crate::inputs::{self, Input, Inputs, Mode};
 use crate::keyed::{Tensors, line};
 
 /// A direct call with one operand.
@@ -65,7 +65,7 @@ macro_rules! floats_and_ints {
 
 /// Fixed weights.
 pub fn wave<const D: usize>(shape: [usize; D]) -> Tensor<D> {
-    tensor(shape, inputs::wave(shape.iter().product(), 3))
+    tensor(shape, inputs::wave(shape.iter().product()))
 }
 
 /// Indices or class labels.
@@ -79,10 +79,10 @@ pub fn floats<const D: usize, const N: usize, T: Outputs>(
     inputs: Inputs<D>,
     call: &dyn Fn([Tensor<D>; N]) -> T,
 ) {
-    for &variant in inputs.variants.iter().filter(|&&variant| variant != Variant::Int) {
-        let xs = std::array::from_fn(|which| operand(inputs, variant, which));
-        line::print(&variant.key(name), workaround, || {
-            if variant.is_gradient() {
+    for input in inputs.of(name).iter().filter(|input| input.mode != Mode::Int) {
+        let xs = std::array::from_fn(|which| operand(input, which));
+        line::print(&input.key, workaround, || {
+            if input.mode == Mode::Grad {
                 gradients(call(xs.clone()).first(), &xs).text()
             } else {
                 call(xs).text()
@@ -97,26 +97,25 @@ pub fn ints<const D: usize, const N: usize, T: Tensors>(
     inputs: Inputs<D>,
     call: &dyn Fn([Tensor<D, Int>; N]) -> T,
 ) {
-    let xs = std::array::from_fn(|which| operand(inputs, Variant::Int, which).int());
-    line::print(&Variant::Int.key(name), workaround, || call(xs).text());
+    for input in inputs.of(name).iter().filter(|input| input.mode == Mode::Int) {
+        let xs = std::array::from_fn(|which| operand(input, which).int());
+        line::print(&input.key, workaround, || call(xs).text());
+    }
 }
 
 fn tensor<const D: usize>(shape: [usize; D], values: Vec<f32>) -> Tensor<D> {
     Tensor::from_data(TensorData::new(values, shape), &device())
 }
 
-fn operand<const D: usize>(
-    inputs: Inputs<D>,
-    variant: Variant,
-    which: usize,
-) -> Tensor<D> {
-    let (shape, values) = inputs.operand(variant, which);
-    let x = tensor(shape, values);
-    match variant {
+fn operand<const D: usize>(input: &Input, which: usize) -> Tensor<D> {
+    let inputs::Operand { shape, values } = &input.operands[which];
+    let shape = shape[..].try_into().expect("an input has the rank of its row's set");
+    let x = tensor(shape, values.clone());
+    match input.mode {
         // burn has no `contiguous`: a trip through the host stores the other order.
-        Variant::View => Tensor::<D>::from_data(x.t().into_data(), &device()).t(),
-        _ if variant.is_gradient() => x.autodiff().require_grad(),
-        _ => x,
+        Mode::View => Tensor::<D>::from_data(x.t().into_data(), &device()).t(),
+        Mode::Grad => x.autodiff().require_grad(),
+        Mode::Float | Mode::Int => x,
     }
 }
 

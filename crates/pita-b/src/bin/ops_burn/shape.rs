@@ -44,7 +44,7 @@ pub fn rows() {
     op("pad.replicate", WHOLE, |x| x.pad([(1, 2)], PadMode::Edge));
     op("pad.reflect", WHOLE, |x| x.pad([(1, 2)], PadMode::Reflect));
     workaround("pad.circular", FLOAT, |x| {
-        Tensor::cat(vec![x.clone().narrow(1, 3, 1), x], 1)
+        Tensor::cat(vec![x.clone().slice_dim(1, -1..), x], 1)
     });
     op("pixel_shuffle", CHANNELS, |x| PixelShuffleConfig::new(2).init().forward(x));
     op("pixel_unshuffle", IMAGE, |x| PixelUnshuffleConfig::new(2).init().forward(x));

@@ -39,7 +39,8 @@ pub fn rows() {
     workaround("softshrink", CURVE, |x| x - x.clamp(-1.0, 1.0)?);
     workaround("threshold", CURVE, |x| x.le(1.0)?.where_cond(&x.zeros_like()?, x));
     workaround("glu", CURVE, |x| {
-        x.narrow(1, 0, 2)? * ops::sigmoid(&x.narrow(1, 2, 2)?)?
+        let halves = x.chunk(2, 1)?;
+        &halves[0] * ops::sigmoid(&halves[1])?
     });
     op("softmax", CURVE, |x| ops::softmax(x, 0));
     op("softmax.last_dim", CURVE, |x| ops::softmax_last_dim(x));

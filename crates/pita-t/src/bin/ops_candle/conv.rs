@@ -37,7 +37,9 @@ pub fn rows() {
     absent("adaptive_avg_pool2d");
     absent("adaptive_max_pool2d");
     op("interpolate.nearest", IMAGE, |x| x.upsample_nearest2d(3, 5));
-    op("interpolate.double", CHANNELS, |x| x.upsample_nearest2d(4, 4));
+    op("interpolate.double", CHANNELS, |x| {
+        x.upsample_nearest2d(2 * x.dim(2)?, 2 * x.dim(3)?)
+    });
     op("interpolate.bilinear", IMAGE, |x| x.upsample_bilinear2d(3, 5, false));
     op("interpolate.align_corners_false", IMAGE, |x| {
         x.upsample_bilinear2d(3, 5, false)

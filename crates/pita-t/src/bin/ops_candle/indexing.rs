@@ -11,7 +11,10 @@ pub fn rows() {
     workaround("select.negative", ALL, |x| x.i((.., x.dim(1)? - 1)));
     op("slice", ALL, |x| x.i((.., 1..3)));
     op("slice.clipped", ALL, |x| x.i((.., 2..8)));
-    workaround("slice.step", ALL, |x| x.contiguous()?.index_select(&ids([0, 2])?, 1));
+    workaround("slice.step", ALL, |x| {
+        x.contiguous()?
+            .index_select(&Tensor::arange_step(0, x.dim(1)? as u32, 2, device())?, 1)
+    });
     op("narrow", ALL, |x| x.narrow(1, 1, 2));
     op("index_select", ALL, |x| x.index_select(&ids([3, 0, 3])?, 1));
     op("index_select.out_of_range", ONCE, |x| x.index_select(&ids([4])?, 1));
@@ -26,10 +29,7 @@ pub fn rows() {
     absent("index_copy");
     op2("slice_scatter", FILLED, |x, y| x.slice_scatter(&y.i((.., ..2))?, 1, 1));
     workaround("index_fill", FILLED, |x| {
-        x.slice_assign(
-            &[0..2, 1..3],
-            &(Tensor::ones((2, 2), x.dtype(), device())? * 9.0)?,
-        )
+        x.slice_assign(&[0..x.dim(0)?, 1..3], &(x.narrow(1, 1, 2)?.ones_like()? * 9.0)?)
     });
     op2("where", ALL, |x, y| x.gt(0.0)?.where_cond(x, y));
     workaround("masked_fill", ALL, |x| {
@@ -38,13 +38,19 @@ pub fn rows() {
     absent("masked_select");
     absent("nonzero");
     workaround("tril", FILLED, |x| {
-        Tensor::tril2(4, DType::U8, device())?.i(..2)?.where_cond(x, &x.zeros_like()?)
+        let (h, w) = x.dims2()?;
+        Tensor::tril2(h.max(w), DType::U8, device())?
+            .i((..h, ..w))?
+            .where_cond(x, &x.zeros_like()?)
     });
     workaround("triu", FILLED, |x| {
-        Tensor::triu2(4, DType::U8, device())?.i(..2)?.where_cond(x, &x.zeros_like()?)
+        let (h, w) = x.dims2()?;
+        Tensor::triu2(h.max(w), DType::U8, device())?
+            .i((..h, ..w))?
+            .where_cond(x, &x.zeros_like()?)
     });
     op("embedding", WHOLE, |x| {
-        Embedding::new(x.clone(), 4).forward(&ids([1, 0, 1])?.unsqueeze(0)?)
+        Embedding::new(x.clone(), x.dim(1)?).forward(&ids([1, 0, 1])?.unsqueeze(0)?)
     });
     absent("searchsorted");
 }

@@ -1,6 +1,6 @@
 //! Products of vectors and matrices.
 
-use candle_core::Module;
+use candle_core::{IndexOp, Module};
 use candle_nn::{Linear, ops};
 
 use crate::inputs::{ALL, BATCH, CURVE, FLOAT, IMAGE, SEQUENCE, WHOLE};
@@ -25,13 +25,10 @@ pub fn rows() {
     workaround("outer", FLOAT, |x| x.narrow(1, 0, 1)?.broadcast_mul(&wave(3)?));
     absent("einsum");
     workaround("trace", WHOLE, |x| {
-        x.narrow(1, 0, 2)?
-            .contiguous()?
-            .gather(&ids([0, 1])?.unsqueeze(1)?, 1)?
-            .sum_all()
+        x.i((..2, ..2))?.contiguous()?.gather(&ids([0, 1])?.unsqueeze(1)?, 1)?.sum_all()
     });
     workaround("diagonal", WHOLE, |x| {
-        x.narrow(1, 0, 2)?
+        x.i((..2, ..2))?
             .contiguous()?
             .gather(&ids([0, 1])?.unsqueeze(1)?, 1)?
             .squeeze(1)
@@ -43,12 +40,12 @@ pub fn rows() {
         (x * y)?.sum(1)? / (x.sqr()?.sum(1)? * y.sqr()?.sum(1)?)?.sqrt()?
     });
     workaround2("pairwise_distance", CURVE, |x, y| {
-        ((x - y)? + 1e-6)?.sqr()?.sum(1)?.sqrt()
+        (x.broadcast_sub(y)? + 1e-6)?.sqr()?.sum(1)?.sqrt()
     });
     absent("linalg.inv");
     absent("linalg.solve");
     absent("linalg.cholesky");
     workaround2("scaled_dot_product_attention", IMAGE, |x, y| {
-        ops::softmax(&(x.matmul(&y.t()?)? / 2.0)?, 3)?.matmul(y)
+        ops::softmax(&(x.matmul(&y.t()?)? / (x.dim(3)? as f64).sqrt())?, 3)?.matmul(y)
     });
 }

@@ -29,7 +29,9 @@ pub fn rows() {
         loss::binary_cross_entropy_with_logit(x, &x.lt(1.0)?.to_dtype(DType::F32)?)
     });
     workaround2("kl_div", UNIT, |x, y| (y * (y.log()? - x)?)?.sum(1)?.mean_all());
-    workaround2("poisson_nll_loss", UNIT, |x, y| (x.exp()? - (x * y)?)?.mean_all());
+    workaround2("poisson_nll_loss", UNIT, |x, y| {
+        x.exp()?.broadcast_sub(&x.broadcast_mul(y)?)?.mean_all()
+    });
     workaround2("gaussian_nll_loss", UNIT, |x, y| {
         (y.log()? + ((x - 1.0)?.sqr()? / y)?)?.mean_all()? / 2.0
     });

@@ -27,6 +27,14 @@ fn main() -> std::io::Result<()> {
     }
     row::device(); // Without it, stop here: in a row, the panic would be a result.
     match pita_t::case().as_str() {
+        "serve" => inputs::serve(rows),
+        group => rows(group),
+    }
+    Ok(())
+}
+
+fn rows(group: &str) {
+    match group {
         "creation" => creation::rows(),
         "shape" => shape::rows(),
         "indexing" => indexing::rows(),
@@ -41,5 +49,4 @@ fn main() -> std::io::Result<()> {
         "optimizers" => optimizers::rows(),
         other => panic!("the table has no group named {other:?}"),
     }
-    Ok(())
 }

@@ -18,7 +18,8 @@ pub fn rows() {
         GroupNorm::new(ones(2)?, zeros(2)?, 2, 1, 1e-5)?.forward(x)
     });
     workaround("instance_norm", SEQUENCE, |x| {
-        GroupNorm::new(ones(2)?, zeros(2)?, 2, 2, 1e-5)?.forward(x)
+        let c = x.dim(1)?;
+        GroupNorm::new(ones(c)?, zeros(c)?, c, c, 1e-5)?.forward(x)
     });
     op("batch_norm", SEQUENCE, |x| {
         BatchNorm::new_no_bias(2, zeros(2)?, ones(2)?, 1e-5)?.forward_train(x)

@@ -58,12 +58,12 @@ pub fn rows() {
     absent("acos");
     absent("atan");
     absent("atan2");
-    workaround("sinh", FLOAT, |x| (x.exp()? - x.neg()?.exp()?)? / 2.0);
-    workaround("cosh", FLOAT, |x| (x.exp()? + x.neg()?.exp()?)? / 2.0);
+    workaround("sinh", FLOAT, |x| (x - LN_2)?.exp()? - (-LN_2 - x)?.exp()?);
+    workaround("cosh", FLOAT, |x| (x - LN_2)?.exp()? + (-LN_2 - x)?.exp()?);
     absent("asinh");
     workaround("acosh", FLOAT, |x| (x + (x.sqr()? - 1.0)?.sqrt()?)?.log());
     workaround("atanh", UNIT, |x| ((1.0 + x)? / (1.0 - x)?)?.log()? / 2.0);
-    workaround2("hypot", CURVE, |x, y| (x.sqr()? + y.sqr()?)?.sqrt());
+    workaround2("hypot", CURVE, |x, y| x.sqr()?.broadcast_add(&y.sqr()?)?.sqrt());
     workaround("deg2rad", FLOAT, |x| x * 1f64.to_radians());
     workaround("rad2deg", FLOAT, |x| x * 1f64.to_degrees());
     op("erf", CURVE, |x| x.erf());
@@ -78,7 +78,7 @@ pub fn rows() {
     op("clamp", KINKED, |x| x.clamp(-1.0, 2.0));
     op("clamp_min", KINKED, |x| x.maximum(1.0));
     op("clamp_max", KINKED, |x| x.minimum(1.0));
-    workaround2("lerp", FLOAT, |x, y| x + ((y - x)? * 0.25)?);
+    workaround2("lerp", FLOAT, |x, y| x.broadcast_add(&(y.broadcast_sub(x)? * 0.25)?));
     absent("bitwise_and");
     absent("bitwise_or");
     absent("bitwise_xor");

@@ -1,6 +1,6 @@
 //! Sums, extremes and statistics.
 
-use candle_core::{DType, Tensor};
+use candle_core::{DType, IndexOp, Tensor};
 use candle_nn::encoding::one_hot;
 
 use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS};
@@ -70,5 +70,5 @@ pub fn rows() {
     absent("cumprod");
     absent("cummax");
     absent("cummin");
-    workaround("diff", ALL, |x| x.narrow(1, 1, 3)? - x.narrow(1, 0, 3)?);
+    workaround("diff", ALL, |x| x.i((.., 1..))? - x.i((.., ..x.dim(1)? - 1))?);
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use candle_core::{DType, Device, Error, Result, Shape, Tensor, Var};
 
-use crate::inputs::{self, Inputs, Variant};
+use crate::inputs::{self, Input, Inputs, Mode, Operand};
 use crate::keyed::{self, Tensors};
 use crate::restart;
 
@@ -59,7 +59,7 @@ pub fn absent(name: &str) {
 /// Fixed weights.
 pub fn wave(shape: impl Into<Shape>) -> Result<Tensor> {
     let shape = shape.into();
-    Tensor::from_vec(inputs::wave(shape.elem_count(), 3), shape, device())
+    Tensor::from_vec(inputs::wave(shape.elem_count()), shape, device())
 }
 
 /// Indices or class labels.
@@ -75,36 +75,31 @@ fn row<const D: usize, const N: usize>(
     inputs: Inputs<D>,
     call: Call<N>,
 ) {
-    for &variant in inputs.variants {
+    for Input { key, mode, operands } in inputs.of(name) {
         let compute = || {
             let xs = std::array::from_fn(|which| {
-                operand(inputs, variant, which).expect("the table's inputs are valid")
+                operand(&operands[which], mode).expect("the table's inputs are valid")
             });
             let results =
-                if variant.is_gradient() { gradients(call, &xs) } else { call(&xs) }?;
+                if mode == Mode::Grad { gradients(call, &xs) } else { call(&xs) }?;
             // A GPU reports a failure only later, when it would be the next key's.
             device().synchronize()?;
             Ok(results)
         };
         restart::line(
-            || keyed::print(&variant.key(name), workaround, compute),
+            || keyed::print(&key, workaround, compute),
             || device().synchronize().is_err(),
         );
     }
 }
 
-fn operand<const D: usize>(
-    inputs: Inputs<D>,
-    variant: Variant,
-    which: usize,
-) -> Result<Tensor> {
-    let (shape, values) = inputs.operand(variant, which);
-    let x = Tensor::from_vec(values, shape.to_vec(), device())?;
-    match variant {
-        Variant::View => x.t()?.contiguous()?.t(),
-        Variant::Int => x.to_dtype(DType::I64),
-        _ if variant.is_gradient() => Ok(Var::from_tensor(&x)?.into_inner()),
-        _ => Ok(x),
+fn operand(Operand { shape, values }: &Operand, mode: Mode) -> Result<Tensor> {
+    let x = Tensor::from_slice(values, shape.as_slice(), device())?;
+    match mode {
+        Mode::Float => Ok(x),
+        Mode::Int => x.to_dtype(DType::I64),
+        Mode::View => x.t()?.contiguous()?.t(),
+        Mode::Grad => Ok(Var::from_tensor(&x)?.into_inner()),
     }
 }
 

@@ -28,12 +28,18 @@ pub fn rows() {
     op2("stack", ALL, |x, y| Tensor::stack(&[x, y], 1));
     op("chunk", ALL, |x| x.chunk(2, 1));
     op("chunk.uneven", ALL, |x| x.chunk(3, 1));
-    workaround("split", ALL, |x| Ok((x.narrow(1, 0, 3)?, x.narrow(1, 3, 1)?)));
+    workaround("split", ALL, |x| {
+        let n = x.dim(1)?;
+        (0..n)
+            .step_by(3)
+            .map(|i| x.narrow(1, i, 3.min(n - i)))
+            .collect::<Result<Vec<_>>>()
+    });
     workaround("split_with_sizes", ALL, |x| {
         Ok((x.narrow(1, 0, 1)?, x.narrow(1, 1, 3)?))
     });
     workaround("unbind", FILLED, |x| {
-        (0..2).map(|i| x.get(i)).collect::<Result<Vec<_>>>()
+        (0..x.dim(0)?).map(|i| x.get(i)).collect::<Result<Vec<_>>>()
     });
     op("flip", ALL, |x| x.flip(&[1]));
     op("roll", ALL, |x| x.roll(1, 1));
@@ -42,7 +48,9 @@ pub fn rows() {
     op("pad", ALL, |x| x.pad_with_zeros(1, 1, 2));
     op("pad.replicate", WHOLE, |x| x.pad_with_same(1, 1, 2));
     absent("pad.reflect");
-    workaround("pad.circular", FLOAT, |x| Tensor::cat(&[&x.narrow(1, 3, 1)?, x], 1));
+    workaround("pad.circular", FLOAT, |x| {
+        Tensor::cat(&[&x.narrow(1, x.dim(1)? - 1, 1)?, x], 1)
+    });
     op("pixel_shuffle", CHANNELS, |x| ops::pixel_shuffle(x, 2));
     op("pixel_unshuffle", IMAGE, |x| ops::pixel_unshuffle(x, 2));
 }
