@@ -149,3 +149,25 @@ def test_a_filter_that_hides_the_linked_row_survives_a_reload(reader, home):
     page.reload()
     expect(page.locator("[name=name]")).to_have_value("conv")
     expect(page.locator("[name=name]")).to_be_in_viewport()
+
+
+def test_an_opened_row_shows_its_inputs_and_a_program_to_paste(reader):
+    page = reader.page
+    assert not [url for url in reader.requests if "details." in url]
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("#row-conv2d summary")
+    fed = page.locator("#row-conv2d .asrun-fed")
+    expect(fed.first).to_contain_text("x f32 [")
+    expect(fed.filter(has_text="weights f32").first).to_contain_text("[0.5, 0.75, 1.0")
+    page.locator("#row-conv2d .asrun-copy").first.click()
+    program = page.evaluate("navigator.clipboard.readText()")
+    assert program.startswith("import torch") and "def wave(" in program and "F.conv2d(" in program
+
+    page.select_option("[name=on-burn]", "lavapipe.debug")
+    page.click("#row-gelu summary")
+    expect(page.locator("#row-gelu .asrun-fed").first).to_contain_text("x f32 [")
+    expect(page.locator("#row-gelu .asrun-examples pre").last).to_contain_text("fn main()")
+    page.fill("[name=name]", "F.gelu")
+    tick(page, "burn", "direct")
+    page.evaluate("document.querySelectorAll('.asrun-rows tr[hidden]').forEach((r) => r.remove())")
+    assert reader.barriers() == []
