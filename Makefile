@@ -18,7 +18,7 @@ apt = { $(call need,apt-get,Install what Debian calls $(1) yourself.); \
 	$$sudo apt-get update -qq && $$sudo apt-get install -y -qq $(1); }
 
 .PHONY: site pages serve check test lint bench pack-cuda rust rust-if-needed
-.PHONY: check-slow check-processors check-wgpu check-next explore
+.PHONY: check-slow check-processors check-wgpu check-next check-search explore
 
 site: $(VENV)/.experiments $(VENDOR) rust-if-needed
 	$(BIN)/mkdocs build --strict $(ARGS)
@@ -35,7 +35,7 @@ check: $(VENV)/.experiments rust
 
 # What .ci/run has no time for. It needs an x86-64 machine; on Debian it installs the rest.
 check-slow:
-	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next
+	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next check-search
 
 # candle on emulated Arm and with AVX2.
 check-processors: $(VENV)/.site rust
@@ -54,8 +54,12 @@ check-wgpu: $(VENV)/.site rust
 check-next: $(VENV)/.site rust
 	$(BIN)/asrun check --version next $(ARGS)
 
+# The search that backs each "same" of the operation table.
+check-search: $(VENV)/.experiments rust
+	$(BIN)/asrun check --device search $(ARGS)
+
 # Differences that the operation table's inputs hide: make explore ARGS="avg_pool2d --count 1000"
-explore: $(VENV)/.dev rust
+explore: $(VENV)/.experiments rust
 	@$(BIN)/python -m explore $(ARGS)
 
 test: $(VENV)/.dev $(VENDOR) rust

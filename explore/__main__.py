@@ -8,14 +8,14 @@ import torch
 
 from asrun.api import unknown
 from explore.libraries import CRATES, Library, build
-from explore.search import search, verdicts
+from explore.search import COUNT, Search, same_rows, verdicts
 from ops.inputs import inputs_of
 from ops.row import GROUPS, rows
 
 
 @click.command()
 @click.argument("names", nargs=-1)
-@click.option("--count", type=click.IntRange(1), default=200, help="Inputs for each search.")
+@click.option("--count", type=click.IntRange(1), default=COUNT, help="Inputs for each search.")
 @click.option("--seed", default=0, help="Another seed gives other inputs.")
 @click.option("--library", "only", type=click.Choice(list(CRATES)), help="Only this one.")
 @click.option("--afresh", is_flag=True, help="Forget the inputs of single rows.")
@@ -29,12 +29,12 @@ def main(names: tuple[str, ...], count: int, seed: int, only: str | None, afresh
     searches = findings = 0
     for name in [only] if only else CRATES:
         with contextlib.closing(Library(name, build(name))) as library:
-            for row in [table[name] for name in names] or table.values():
+            for row in [table[name] for name in names] or same_rows(library):
                 known = verdicts(row, library, inputs_of(row.set) if afresh else row.inputs)
-                if row.parameters == ("_",) or "absent" in known or (known and not names):
+                if row.parameters == ("_",) or "absent" in known:
                     continue
                 searches += 1
-                for finding in search(row, library, known, count, seed):
+                for finding in Search(row, library, count, seed).findings(known):
                     findings += 1
                     print(finding, flush=True)
     print(f"# Searches: {searches}, each with {count} inputs. Findings: {findings}.")

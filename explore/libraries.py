@@ -7,7 +7,7 @@ import os
 import subprocess
 from functools import partial
 
-from asrun.api import target_folder
+from asrun.base.target import target_folder
 from asrun.page.parity.line import Line, parse
 from explore import ROOT
 from keyed import show

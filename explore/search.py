@@ -1,21 +1,29 @@
 """Finds, for one row and one library, the verdicts that the row's inputs do not show."""
 
+import contextlib
 import math
 import tomllib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import hypothesis
 from hypothesis import HealthCheck, Phase
 
-from asrun.model import Tolerance
 from asrun.page.parity.line import Line
 from asrun.page.parity.verdicts import VERDICTS, differences, gravest
 from explore import ROOT, strategy
 from explore.libraries import Library, reference
 from ops.inputs import Input
-from ops.row import Row
+from ops.row import GROUPS, Row, rows
 
+
+@dataclass(frozen=True)
+class Tolerance:
+    rel: float
+    abs: float
+
+
+COUNT = 200
 _MANIFEST = tomllib.loads((ROOT / "experiments/ops.toml").read_text("utf-8"))
 TOLERANCE = Tolerance(**_MANIFEST["torch"]["tolerance"])
 # An error below this share of the largest number in play is rounding: about 100 steps of an f32.
@@ -45,49 +53,68 @@ class _Differs(Exception):
     """Tells Hypothesis to shrink the input."""
 
 
+class _Enough(BaseException):
+    """Ends a search. Hypothesis lets it pass, as it does an interrupt."""
+
+
 def verdicts(row: Row, library: Library, inputs: Iterable[Input]) -> set[str]:
     """What the table says with these inputs. None is "same"."""
     pairs = ((reference(row, input), library.ask(row, input)) for input in inputs)
     return {verdict for pair in pairs for verdict in differences(*pair, TOLERANCE)}
 
 
-def search(row: Row, library: Library, known: set[str], count: int, seed: int) -> Iterator[Finding]:
-    """One finding for each new verdict. The last `count` inputs have shown no further one."""
-    wanted = set(VERDICTS) - known
-    while finding := _smallest(row, library, wanted, count, seed):
-        yield finding
-        wanted.remove(finding.verdict)
+def same_rows(library: Library) -> Iterator[Row]:
+    """Those that say "same", and have an operand to vary."""
+    for row in rows(*GROUPS):
+        if row.parameters != ("_",) and not verdicts(row, library, row.inputs):
+            yield row
 
 
-def _smallest(
-    row: Row, library: Library, wanted: set[str], count: int, seed: int
-) -> Finding | None:
-    found: list[Finding] = []
+@dataclass(frozen=True)
+class Search:
+    row: Row
+    library: Library
+    count: int
+    seed: int
+    tried: set[str] = field(default_factory=set)  # two draws can give one input
 
-    @hypothesis.seed(f"{seed} {row.name}")
-    @hypothesis.settings(
-        max_examples=count,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate, Phase.shrink],
-        suppress_health_check=list(HealthCheck),
-        report_multiple_bugs=False,
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(strategy.inputs(row))
-    def agree(input: Input) -> None:
-        expected, got = reference(row, input), library.ask(row, input)
-        new = differences(expected, got, _beyond_rounding(input, expected)) & wanted
-        # While it shrinks, the verdict stays the one that was found.
-        if new and (verdict := found[0].verdict if found else gravest(new)) in new:
-            found.append(Finding(row, library.name, verdict, input, expected, got))
-            raise _Differs
+    def findings(self, known: set[str]) -> Iterator[Finding]:
+        """One for each new verdict. The last `count` inputs have shown no further one."""
+        wanted = set(VERDICTS) - known
+        while finding := self._smallest(wanted):
+            yield finding
+            wanted.remove(finding.verdict)
 
-    try:
-        agree()
-    except (_Differs, hypothesis.errors.Flaky):  # a library may read memory that it never wrote
-        return found[-1]
-    return None
+    def _smallest(self, wanted: set[str]) -> Finding | None:
+        row, library, found = self.row, self.library, list[Finding]()
+        self.tried.clear()
+
+        @hypothesis.seed(f"{self.seed} {row.name}")
+        @hypothesis.settings(
+            max_examples=10 * self.count,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate, Phase.shrink],
+            suppress_health_check=list(HealthCheck),
+            report_multiple_bugs=False,
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(strategy.inputs(row))
+        def agree(input: Input) -> None:
+            if not found and len(self.tried) == self.count:
+                raise _Enough
+            self.tried.add(str(input))
+            expected, got = reference(row, input), library.ask(row, input)
+            new = differences(expected, got, _beyond_rounding(input, expected)) & wanted
+            # While it shrinks, the verdict stays the one that was found.
+            if new and (verdict := found[0].verdict if found else gravest(new)) in new:
+                found.append(Finding(row, library.name, verdict, input, expected, got))
+                raise _Differs
+
+        # Flaky: a library may read memory that it never wrote.
+        with contextlib.suppress(_Enough, _Differs, hypothesis.errors.Flaky):
+            agree()
+        return found[-1] if found else None
 
 
 def _beyond_rounding(input: Input, expected: Line) -> Tolerance:

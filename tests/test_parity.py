@@ -76,6 +76,9 @@ def marks(page, row):
         ("f32 [] [1]", "panic a ; b", "error"),
         ("error no", "f32 [] [1]", "accepts"),
         ("error no", "absent", "absent"),
+        ("f32 [] [1] ; f32 [] [1]", "f32 [] [1] ; none", "missing"),
+        ("none", "f32 [] [0]", "accepts"),
+        ("none ; f32 [] [1]", "none ; f32 [] [1]", "same"),
     ],
 )
 def test_verdicts(ours, theirs, expected):
@@ -276,17 +279,25 @@ def test_the_tables_inputs_and_tolerance_tell_neighbours_apart(operations, neigh
     assert "values" in differences(one.lines["plain"], other.lines["plain"], tolerance)
 
 
-def test_every_silent_difference_is_explained_alike_in_both_languages():
+def test_every_difference_is_explained_alike_in_both_languages():
     links = []
     for language in ("en", "zh"):
         text = (REPO / f"docs/ops.{language}.md").read_text("utf-8")
         html = markdown.markdown(text, extensions=[AsrunExtension(root=str(REPO))])
         rows = BeautifulSoup(html, "html.parser").select(".asrun-rows tr[id^=row-]")
-        assert len(rows) >= 200
+        assert len(rows) >= 420
         for row in rows:
-            found = {mark["data-is"] for mark in row.find_all("b", {"data-is": True})}
-            silent = found & {"values", "accepts", "shape"} or "no gradient" in row.dl.text
-            assert row.p or not silent, f"{row['id']} needs a note in ops.{language}.md"
+            found = {mark["data-is"] for mark in row.select("td > b[data-is]")}
+            notes = row.select(".asrun-cause p")
+            assert bool(notes) == bool(found - {"same", "absent", "workaround"}), row["id"]
+            assert all(bool(re.search("[一-鿿]", n.text)) == (language == "zh") for n in notes)
             assert row.code, f"{row['id']} shows no call"
         links.append([[link["href"] for link in row.find_all("a")] for row in rows])
     assert links[0] == links[1]
+
+
+def test_every_workaround_in_the_table_shows_that_the_direct_call_does_not_compile(operations):
+    answers = [(name, answer) for name, row in operations.items() for answer in row.answers]
+    workarounds = [(name, a) for name, a in answers if a.entry.support == "workaround"]
+    assert len(workarounds) > 100
+    assert [(name, a.side.label) for name, a in workarounds if name not in a.side.errors] == []

@@ -22,18 +22,19 @@ TEMPLATES = {
     "ops/candle": "ops/candle.rs.jinja",
     "ops/burn": "ops/burn.rs.jinja",
 }
+FIXES = {"ops/candle": "ops/candle-fixed", "ops/burn": "ops/burn-fixed"}
 # Each program becomes a module, whose `println!` also notes its tensors for a keyed line.
 HARNESS = """
 #![allow(warnings)]
 #[path = "../keyed.rs"]
 mod keyed;
-thread_local!(static SEEN: std::cell::RefCell<Vec<TYPE>> = Default::default());
+thread_local!(static SEEN: std::cell::RefCell<Vec<Option<TYPE>>> = Default::default());
 macro_rules! println {
-    ($text:literal) => { panic!($text) };
+    ($text:literal) => { crate::SEEN.with_borrow_mut(|seen| seen.push(None)) };
     ($text:literal, $($tensor:expr),+) => {{
         $(match &$tensor { tensor => {
             tensor.to_string();
-            crate::SEEN.with_borrow_mut(|seen| seen.push(NOTE));
+            crate::SEEN.with_borrow_mut(|seen| seen.push(Some(NOTE)));
         }})+
     }};
 }
@@ -62,15 +63,18 @@ def examples():
         where=Selector.of({"device": "cpu", "build": "debug"}),
         inputs="ops/inputs",
         examples=TEMPLATES,
+        fixes=FIXES,
     )
     found = {address: {} for address in TEMPLATES}
     for row in table.rows:
         offered = table.examples_of(row)
+        fixes = [fix for _, fix in table.fixes_of(row)]
         assert {e.answer.side.address for e in offered} == {
-            answer.side.address for answer in row.answers if answer.lines
+            answer.side.address for answer in [*row.answers, *fixes] if answer.lines
         }, row.name
         for example in offered:
-            found[example.answer.side.address][example.answer.lines[example.input].key] = example
+            key = f"{'fixed.' if example.mends else ''}{example.answer.lines[example.input].key}"
+            found[(example.mends or example.answer).side.address][key] = example
     return found
 
 

@@ -1,4 +1,4 @@
-# Runs the cells that take too long for every change: the three parts of `make check-slow`.
+# Runs the cells that take too long for every change: the parts of `make check-slow`.
 name: slow
 
 on:
@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [check-processors, check-wgpu, check-next]
+        part: [check-processors, check-wgpu, check-next, check-search]
     steps:
       - uses: actions/checkout@v7
         with:

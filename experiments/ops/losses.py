@@ -3,10 +3,12 @@
 import torch
 import torch.nn.functional as F
 
-from ops.inputs import CURVE, LOGITS, UNIT, wave
+from ops.inputs import CURVE, LOGITS, ONCE, PLAIN, UNIT, wave
 from ops.row import op
 
 op("mse_loss", CURVE, lambda x, y: F.mse_loss(x, y))
+op("mse_loss.sum", PLAIN, lambda x, y: F.mse_loss(x, y, reduction="sum"))
+op("mse_loss.none", PLAIN, lambda x, y: F.mse_loss(x, y, reduction="none"))
 op("l1_loss", CURVE, lambda x, y: F.l1_loss(x, y))
 op("huber_loss", CURVE, lambda x, y: F.huber_loss(x, y, delta=2.0))
 op("smooth_l1_loss", CURVE, lambda x, y: F.smooth_l1_loss(x, y, beta=2.0))
@@ -33,6 +35,11 @@ op(
     "binary_cross_entropy_with_logits",
     CURVE,
     lambda x: F.binary_cross_entropy_with_logits(x, (x < 1).float()),
+)
+op(
+    "binary_cross_entropy_with_logits.pos_weight",
+    ONCE,
+    lambda x: F.binary_cross_entropy_with_logits(x, (x < 1).float(), pos_weight=wave(4).abs()),
 )
 op("kl_div", UNIT, lambda x, y: F.kl_div(x, y, reduction="batchmean"))
 op("poisson_nll_loss", UNIT, lambda x, y: F.poisson_nll_loss(x, y))

@@ -10,7 +10,7 @@ from keyed import Result
 from ops.inputs import Input, inputs_of, upstream
 
 GROUPS = """creation shape indexing pointwise comparison reduction linalg activations losses conv
-    normalization optimizers""".split()
+    normalization sequence optimizers""".split()
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,7 @@ class Row:
         xs = self.operands(input)
         if input.mode != "grad":
             return self.call(*xs)
-        if not (first := self.first(xs)).requires_grad:
-            raise RuntimeError("no gradient")
+        first = self.first(xs)
         return torch.autograd.grad(first, xs, upstream(first))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import read_text
 from asrun.base.groups import group_by
-from asrun.kinds.rust.target import target_folder
+from asrun.base.target import target_folder
 from asrun.model import Cell, Record, Site
 from asrun.page import scan
 from asrun.page.directives.value import version

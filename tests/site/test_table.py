@@ -28,7 +28,7 @@ SPELLINGS = {
     "aten::add.Tensor": "add",
     "F.gelu（）": "gelu",
 }
-SILENT = {"values", "accepts", "shape"}
+SILENT = {"values", "missing", "accepts", "shape"}
 
 
 @pytest.fixture(params=LANGUAGES.values(), ids=LANGUAGES)

@@ -38,14 +38,15 @@ impl<A: Tensors, B: Tensors> Tensors for (A, B) {
 
 impl<T: Tensors> Tensors for Vec<T> {
     fn text(self) -> String {
-        self.into_iter().map(T::text).collect::<Vec<_>>().join(" ; ")
+        let texts = self.into_iter().map(T::text);
+        texts.reduce(|all, text| format!("{all} ; {text}")).unwrap_or("none".into())
     }
 }
 
 /// `None` is what `grad` returns for a tensor that the backward pass did not reach.
 impl<T: Tensors> Tensors for Option<T> {
     fn text(self) -> String {
-        self.map_or_else(|| "error no gradient".into(), T::text)
+        self.map_or_else(|| "none".into(), T::text)
     }
 }
 

@@ -12,24 +12,25 @@ pub use line::absent;
 
 /// One result or several.
 pub trait Tensors {
-    fn into_vec(self) -> Vec<Tensor>;
+    /// `None` is what `GradStore::get` gives for a tensor that the backward pass did not reach.
+    fn into_vec(self) -> Vec<Option<Tensor>>;
 }
 
 impl Tensors for Tensor {
-    fn into_vec(self) -> Vec<Tensor> {
-        vec![self]
+    fn into_vec(self) -> Vec<Option<Tensor>> {
+        vec![Some(self)]
     }
 }
 
 impl Tensors for (Tensor, Tensor) {
-    fn into_vec(self) -> Vec<Tensor> {
-        vec![self.0, self.1]
+    fn into_vec(self) -> Vec<Option<Tensor>> {
+        vec![Some(self.0), Some(self.1)]
     }
 }
 
-impl Tensors for Vec<Tensor> {
-    fn into_vec(self) -> Vec<Tensor> {
-        self
+impl<T: Into<Option<Tensor>>> Tensors for Vec<T> {
+    fn into_vec(self) -> Vec<Option<Tensor>> {
+        self.into_iter().map(T::into).collect()
     }
 }
 
@@ -55,7 +56,8 @@ pub fn print<T: Tensors>(
 }
 
 fn text(result: impl Tensors) -> Result<String> {
-    let one = |tensor: &Tensor| {
+    let one = |tensor: &Option<Tensor>| {
+        let Some(tensor) = tensor else { return Ok("none".into()) };
         // Not every device has f64.
         let host = tensor.to_device(&candle_core::Device::Cpu)?;
         let values = host.flatten_all()?.to_dtype(DType::F64)?.to_vec1()?;

@@ -46,7 +46,13 @@ class Evidence:
 
     def version(self, cells: Iterable[Cell]) -> list[object]:
         """Something that changes whenever a directive on these cells' experiments could."""
-        return [self._version(name) for name in sorted({cell.experiment for cell in cells})]
+        names = sorted({cell.experiment for cell in cells})
+        return [self._version(name) for name in names] + [self._texts() for _ in names[:1]]
+
+    def _texts(self) -> object:
+        """The notes and templates that a parity table may read."""
+        paths = (p for name in ("notes", "templates") for p in (self.site.dir / name).rglob("*"))
+        return {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
 
     def _version(self, experiment: str) -> object:
         if experiment not in self._versions:

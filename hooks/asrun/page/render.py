@@ -92,9 +92,13 @@ class Page:
         line = scan.line_of(directive, self.source)
         return f"{self.name}:{line}" if line else self.name
 
+    def id_of(self, *words: str) -> str:
+        """The id of the first thing with these words."""
+        return re.sub(r"[^\w]+", "-", " ".join([self.scope, *words])).strip("-")
+
     def new_id(self, *words: str) -> str:
         """An id that is the same in every language, and stays when other blocks are added."""
-        id = stem = re.sub(r"[^\w]+", "-", " ".join([self.scope, *words])).strip("-")
+        id = stem = self.id_of(*words)
         count = 1
         while id in self.ids:
             count += 1

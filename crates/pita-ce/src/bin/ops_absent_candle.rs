@@ -10,6 +10,8 @@ fn creation(x: &Tensor) {
     x.full_like(); // "full_like"
     Tensor::linspace(1.0, 2.0, 5); // "linspace"
     DType::Bool; // "bool"
+    Tensor::logspace(0.0, 2.0, 3); // "logspace"
+    x.diag_embed(); // "diag_embed"
 }
 
 fn shape(x: &Tensor) {
@@ -22,6 +24,9 @@ fn shape(x: &Tensor) {
     x.rot90(); // "rot90"
     x.pad_with_reflection(1, 1, 2); // "pad.reflect"
     x.pad_circular(1, 1, 0); // "pad.circular"
+    x.roll(&[1, 2], &[0, 1]); // "roll.dims"
+    x.pad_with_value(1, 0, 1, 9.0); // "pad.value"
+    ops::channel_shuffle(x, 2); // "channel_shuffle"
 }
 
 fn indexing(x: &Tensor) {
@@ -37,6 +42,16 @@ fn indexing(x: &Tensor) {
     x.tril(); // "tril"
     x.triu(); // "triu"
     x.searchsorted(); // "searchsorted"
+    x.i((.., -2isize..)); // "slice.negative"
+    x.index_put(); // "index_put"
+    x.where_cond(x, 0.0); // "where.scalar"
+    x.masked_fill(); // "masked_fill.broadcast"
+    x.masked_scatter(); // "masked_scatter"
+    x.nonzero(); // "nonzero.as_tuple"
+    x.triu(1); // "triu.offset"
+    candle_nn::Embedding::new(x.clone(), 4, Some(0)); // "embedding.padding_idx"
+    x.bucketize(); // "bucketize"
+    x.take(x); // "take"
 }
 
 fn pointwise(x: &Tensor) {
@@ -75,6 +90,11 @@ fn pointwise(x: &Tensor) {
     x.bitwise_not(); // "bitwise_not"
     x.bitwise_left_shift(); // "bitwise_left_shift"
     x.bitwise_right_shift(); // "bitwise_right_shift"
+    x.addcmul(); // "addcmul"
+    x.fmod(); // "fmod.scalar"
+    x.nan_to_num(); // "nan_to_num"
+    x.erfc(); // "erfc"
+    x.logaddexp(x); // "logaddexp"
 }
 
 fn comparison(x: &Tensor) {
@@ -88,6 +108,10 @@ fn comparison(x: &Tensor) {
     x.logical_not(); // "logical_not"
     x.topk(); // "topk"
     x.kthvalue(); // "kthvalue"
+    x.all_close(x); // "allclose"
+    x.sort(0); // "sort.first_dim"
+    x.topk(); // "topk.indices"
+    x.topk(); // "topk.smallest"
 }
 
 fn reduction(x: &Tensor) {
@@ -112,6 +136,9 @@ fn reduction(x: &Tensor) {
     x.cummax(); // "cummax"
     x.cummin(); // "cummin"
     x.diff(); // "diff"
+    x.nanmean(); // "nanmean"
+    x.any(); // "any.keepdim"
+    x.logcumsumexp(); // "logcumsumexp"
 }
 
 fn linalg(x: &Tensor) {
@@ -127,6 +154,19 @@ fn linalg(x: &Tensor) {
     x.inverse(); // "linalg.inv"
     x.solve(x); // "linalg.solve"
     x.cholesky(); // "linalg.cholesky"
+    x.baddbmm(); // "baddbmm"
+    x.kron(); // "kron"
+    x.norm(1); // "linalg.vector_norm"
+    x.norm(1, 1); // "linalg.vector_norm.l1"
+    x.norm(f64::INFINITY, 1); // "linalg.vector_norm.inf"
+    x.cdist(); // "cdist"
+    x.det(); // "linalg.det"
+    x.lu(); // "linalg.lu"
+    x.qr(); // "linalg.qr"
+    x.svd(); // "linalg.svdvals"
+    x.eigh(); // "linalg.eigvalsh"
+    x.pinv(); // "linalg.pinv"
+    x.matrix_power(2); // "linalg.matrix_power"
 }
 
 fn activations(x: &Tensor) {
@@ -140,6 +180,7 @@ fn activations(x: &Tensor) {
     ops::threshold(x); // "threshold"
     ops::glu(x); // "glu"
     ops::softmin(x); // "softmin"
+    ops::softplus(x, 2.0); // "softplus.beta"
 }
 
 fn losses(x: &Tensor) {
@@ -159,6 +200,10 @@ fn losses(x: &Tensor) {
     loss::cosine_embedding(x, x); // "cosine_embedding_loss"
     loss::triplet_margin(x, x); // "triplet_margin_loss"
     loss::ctc(x, x); // "ctc_loss"
+    loss::mse(x, x, None); // "mse_loss.none"
+    loss::mse(x, x, "sum"); // "mse_loss.sum"
+    loss::binary_cross_entropy_with_logit(x, x, Some(x)); // "binary_cross_entropy_with_logits.pos_weight"
+    loss::soft_cross_entropy(x, x); // "cross_entropy.probabilities"
 }
 
 fn conv(x: &Tensor) {
@@ -174,6 +219,15 @@ fn conv(x: &Tensor) {
     x.upsample_bicubic2d(3, 5); // "interpolate.bicubic"
     x.grid_sample(); // "grid_sample"
     x.unfold4d(2, 2); // "functional.unfold"
+    x.conv2d(x, "same", 1, 1, 1); // "conv2d.same"
+    x.conv2d(x, 0, (1, 2), 1, 1); // "conv2d.two_strides"
+    x.conv_transpose3d(); // "conv_transpose3d"
+    x.max_pool2d_with_stride(3, 2, 1); // "max_pool2d.padding"
+    x.adaptive_avg_pool2d(1); // "adaptive_avg_pool2d.global"
+    x.adaptive_avg_pool3d(); // "adaptive_avg_pool3d"
+    x.upsample_nearest_exact2d(3, 5); // "interpolate.nearest_exact"
+    x.affine_grid(); // "affine_grid"
+    x.fold4d(); // "fold"
 }
 
 fn normalization(x: &Tensor) {
@@ -194,4 +248,12 @@ fn optimizers() {
     candle_nn::RMSprop::new(); // "RMSprop"
     candle_nn::RMSprop::new(); // "RMSprop.matched"
     candle_nn::Adadelta::new(); // "Adadelta"
+    candle_nn::ParamsAdamW { amsgrad: true, ..Default::default() }; // "Adam.amsgrad"
+    candle_nn::Adam::new(); // "Adam.weight_decay"
+    candle_nn::RMSprop::new(); // "RMSprop.centered"
+}
+
+fn sequence(x: &Tensor) {
+    candle_nn::rnn::rnn(4, 2); // "RNN"
+    candle_nn::attention::AttnMask::Bool(x.clone()); // "scaled_dot_product_attention.mask"
 }

@@ -10,19 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from filelock import AcquireReturnProxy, FileLock
-from platformdirs import user_cache_path
 
 from asrun.base.files import digest_of, read_text, write_text
 from asrun.base.processes import Processes
+from asrun.base.target import target_folder
 from asrun.kinds.rust.toolchain import Toolchain
 
 _DAY = 24 * 3600
 _WINDOWS = os.name == "nt"
-
-
-def target_folder() -> Path:
-    chosen = os.environ.get("CARGO_TARGET_DIR")
-    return Path(chosen).absolute() if chosen else user_cache_path("asrun") / "target"
 
 
 class TargetFolder:

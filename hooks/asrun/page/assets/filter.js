@@ -1,7 +1,7 @@
 // A parity table's filter. The address holds it, so that a reload, a link and Back all keep it.
 window.asrunFilter = (form, number) => {
   const { fold, path, named, nearest } = asrunNames;
-  const SILENT = ["values", "accepts", "shape"];
+  const SILENT = ["values", "missing", "accepts", "shape"];
   const table = form.closest(".asrun-parity");
   const [count, none] = [form.querySelector("output"), form.querySelector(".asrun-none")];
   const field = form.elements.name;

@@ -21,10 +21,11 @@
     if (!group || target.filled) return;
     const script = await load(group);
     if (target.filled) return;
-    const list = target.querySelector("dl");
-    const [details, examples] = script?.rows[target.closest("tr").cells[0].textContent] ?? ["<dd role=alert></dd>", ""];
+    const list = target.querySelector("dl:not([class])");
+    const [details, examples, fixes] = script?.rows[target.closest("tr").cells[0].textContent] ?? ["<dd role=alert></dd>", "", ""];
     if (!list.querySelector("dt")) list.innerHTML = details;
     list.querySelector("[role=alert]")?.append(group.closest(".asrun-parity").dataset.failed);
+    list.insertAdjacentHTML("beforebegin", fixes);
     list.insertAdjacentHTML("afterend", examples);
     for (const button of target.querySelectorAll(".asrun-copy")) button.hidden = !navigator.clipboard;
     target.filled = Boolean(script);
@@ -106,6 +107,8 @@
 
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
   document.addEventListener("toggle", fill, true);
+  // A link to the row that the address names already fires no event.
+  document.addEventListener("click", ({ target }) => target.closest(".asrun-rows a")?.hash === location.hash && reveal());
   addEventListener("popstate", recall);
   addEventListener("hashchange", () => reveal());
   addEventListener("load", () => reveal());

@@ -1,26 +1,35 @@
 """The `parity` directive, and for claims `verdict` and `support`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from asrun.base.errors import AsrunError, require_known
 from asrun.model import EVERY, Choice, Selector
 from asrun.model.axes import listed
 from asrun.page.directives.value import Fact
 from asrun.page.evidence import Evidence
-from asrun.page.operand import UNKNOWN
+from asrun.page.operand import UNKNOWN, Term
 from asrun.page.parity.calls import Sources
+from asrun.page.parity.causes import read_causes
 from asrun.page.parity.example import read_examples
 from asrun.page.parity.feed import Feed, read_feed
 from asrun.page.parity.picker import Picker, menu_of
-from asrun.page.parity.row import Row, compare
+from asrun.page.parity.row import Answer, Row, answer_of, compare
 from asrun.page.parity.side import Side, read_side
 from asrun.page.parity.table import Table
 from asrun.page.parity.variant import chosen_by, read_variant
-from asrun.page.parity.verdicts import SUPPORTS, VERDICTS, Support, Verdict, gravest
+from asrun.page.parity.verdicts import SUPPORTS, VERDICTS, gravest
 from asrun.records import Status
 
 Names = dict[str, str] | None
+
+
+class Verdict(Term):
+    what, known = "verdict", VERDICTS
+
+
+class Support(Term):
+    what, known = "kind of support", SUPPORTS
 
 
 def parity(
@@ -37,6 +46,9 @@ def parity(
     aliases: Names = None,
     inputs: str = "",
     examples: Names = None,
+    fixes: Names = None,
+    causes: str = "",
+    searched: str = "",
     json: str = "",
     variants: bool = False,
 ) -> Table:
@@ -67,8 +79,13 @@ def parity(
     menus = [menu_of(evidence, s, (absent or {}).get(s.address)) for s in sides if variants]
     feed = read_feed(evidence, inputs, where) if inputs else Feed([], {})
     require_known("address in examples=", examples or (), addresses)
+    require_known("address in fixes=", fixes or (), addresses[1:])
+    fixed = {of: read_side(evidence, address, where) for of, address in (fixes or {}).items()}
+    mended = _fixes(sides, fixed)
+    sure = current and all(side.current for side in fixed.values())
+    search = read_feed(evidence, searched, EVERY) if searched else Feed([], {})
     return Table(
-        [*statuses_of(sides), *feed.statuses],
+        [*statuses_of([*sides, *fixed.values()]), *feed.statuses, *search.statuses],
         sides,
         chosen,
         known,
@@ -80,6 +97,9 @@ def parity(
         aliases=aliases or {},
         feed=feed,
         examples=read_examples(evidence.site, examples, feed) if examples else None,
+        fixes=mended,
+        causes=read_causes(evidence.site, causes).notes(found, mended, sure) if causes else {},
+        search=search,
     )
 
 
@@ -139,6 +159,19 @@ def _sides(
         else read_variant(evidence, a, chosen_by(evidence, a, on), proofs.get(a), where)
         for a in addresses
     ]
+
+
+def _fixes(sides: Sequence[Side], fixed: Mapping[str, Side]) -> dict[tuple[str, str], Answer]:
+    """How each fix compares with the reference, by its row and the program that it mends."""
+    reference, labels = sides[0], {side.address: side.label for side in sides}
+    for fix in fixed.values():
+        if fix.current and reference.current:
+            require_known(f"row of {fix.address}", fix.entries, reference.entries)
+    return {
+        (name, labels[address]): answer_of(reference, fix, name)
+        for address, fix in fixed.items()
+        for name in fix.entries
+    }
 
 
 def statuses_of(sides: Sequence[Side]) -> list[Status]:

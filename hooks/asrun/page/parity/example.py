@@ -1,6 +1,6 @@
 """A row's call as a whole program: a site's template around it, and all that it needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from jinja2 import FileSystemLoader, StrictUndefined, Template, TemplateError, TemplateNotFound
@@ -21,6 +21,7 @@ class Example:
     answer: Answer
     input: str
     text: str
+    mends: Answer | None = None  # if it is a fix
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,22 @@ class Examples:
     templates: dict[str, Template]  # by address
     feed: Feed
 
-    def of(self, row: Row, sources: list[Source]) -> Iterator[Example]:
+    def of(
+        self, row: Row, fixes: list[tuple[Answer, Answer]], source: Callable[[Answer], Source]
+    ) -> Iterator[Example]:
         """Each program on the input of its gravest difference, and the reference on all those."""
         telling = [_telling(answer) for answer in row.answers]
         shown = list(dict.fromkeys(filter(None, telling))) or list(row.answers[0].lines)[:1]
-        for answer, source, own in zip(row.answers, sources, telling, strict=True):
-            if answer.verified and source.closure and answer.side.address in self.templates:
-                for input in shown if answer is row.answers[0] else [own or shown[0]]:
-                    yield Example(answer, input, self._text(answer, input, source.closure))
+        for answer, own in zip(row.answers, telling, strict=True):
+            template = self.templates.get(answer.side.address)
+            for each in [answer, *(fix for mended, fix in fixes if mended is answer)]:
+                if template and each.verified and (closure := source(each).closure):
+                    for input in shown if answer is row.answers[0] else [own or shown[0]]:
+                        text = self._text(template, each, input, closure)
+                        yield Example(each, input, text, None if each is answer else answer)
 
-    def _text(self, answer: Answer, input: str, closure: Closure) -> str:
-        template, key = self.templates[answer.side.address], answer.lines[input].key
+    def _text(self, template: Template, answer: Answer, input: str, closure: Closure) -> str:
+        key = answer.lines[input].key
         try:
             text = template.render(
                 call=closure.body,

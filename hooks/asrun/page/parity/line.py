@@ -20,6 +20,9 @@ class Tensor:
     values: tuple[float, ...]  # an integer type's are ints
 
 
+NONE = Tensor("none", (), ())  # in place of a result, such as a gradient that never came
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     name: str
@@ -51,6 +54,8 @@ def parse(text: str) -> Line:
 
 
 def _result(text: str) -> Tensor:
+    if text == NONE.type:
+        return NONE
     if not (result := _RESULT.fullmatch(text)):
         raise ValueError("a result is a type, a shape in brackets and values in brackets")
     type = result[1]

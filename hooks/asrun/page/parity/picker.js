@@ -65,7 +65,7 @@ document.currentScript.draw = function (table, form) {
     if (unusual && !last.firstElementChild.matches("details"))
       changes.push(element("p", "asrun-change", element("i", "", form.dataset.notes)));
     last.prepend(...changes);
-    const list = last.querySelector("details > dl");
+    const list = last.querySelector("details > dl:not([class])");
     list.innerHTML = sources;
     list.append(...results(programs, fed));
     return listed;

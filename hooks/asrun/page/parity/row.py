@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.page.parity.line import Line
-from asrun.page.parity.side import Operation, Side
+from asrun.page.parity.side import Operation, Side, loosest
 from asrun.page.parity.variant import Variant
-from asrun.page.parity.verdicts import VERDICTS, differences, gravest, loosest
+from asrun.page.parity.verdicts import VERDICTS, differences, gravest
 
 Fed = tuple[tuple[str, str], ...]  # an input's parts, each with its text
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from asrun.base.errors import AsrunError
 from asrun.base.groups import group_by
-from asrun.model import Selector
+from asrun.model import Selector, Tolerance
 from asrun.page.evidence import NARROW, Evidence
 from asrun.page.operand import brief
 from asrun.page.parity.line import FORMS, Line, parse
-from asrun.page.parity.verdicts import differences, loosest
+from asrun.page.parity.verdicts import differences
 from asrun.records import Status
 
 
@@ -85,6 +85,11 @@ def read_side(evidence: Evidence, address: str, where: Selector, absent: str | N
     side = Side(address, label, statuses, entries, current, proof, errors, whole=True)
     _require_proof(side, name)
     return side
+
+
+def loosest(*tolerances: Tolerance | None) -> Tolerance:
+    given = [Tolerance(), *filter(None, tolerances)]
+    return Tolerance(max(t.rel for t in given), max(t.abs for t in given))
 
 
 def _best(statuses: Sequence[Status]) -> list[Status]:

@@ -6,16 +6,18 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 
-from markdown import Markdown
+from markdown import markdown
 from markupsafe import Markup
 
 from asrun.base.errors import AsrunError
 from asrun.base.groups import group_by
 from asrun.page.labels import Labels
-from asrun.page.operand import UNKNOWN, Term
+from asrun.page.operand import UNKNOWN, Term, brief
 from asrun.page.parity.calls import Source, Sources
+from asrun.page.parity.causes import Fixes, Note
 from asrun.page.parity.example import Example, Examples
 from asrun.page.parity.feed import Feed
 from asrun.page.parity.line import Line
@@ -50,6 +52,9 @@ class Table(View):
     aliases: dict[str, str] = field(default_factory=dict)  # with spaces between them, by name
     feed: Feed = field(default_factory=lambda: Feed([], {}))
     examples: Examples | None = None
+    fixes: Fixes = field(default_factory=dict)
+    causes: dict[str, list[Note]] = field(default_factory=dict)  # by row
+    search: Feed = field(default_factory=lambda: Feed([], {}))  # counts, by row and program
     wording: ClassVar[str] = "verdict"  # begins the keys of the verdicts' words
     template = "parity"
     block = True
@@ -94,19 +99,33 @@ class Table(View):
     def examples_of(self, row: Row) -> list[Example]:
         if not self.examples or not all(status.current for status in self.feed.statuses):
             return []
-        return list(self.examples.of(row, [self.source(row, answer) for answer in row.answers]))
+        return list(self.examples.of(row, self.fixes_of(row), partial(self.source, row)))
 
-    def rendered_notes(self, link: Callable[[str], str]) -> dict[str, list[Markup]]:
-        markdown, by_name = Markdown(), dict[str, list[Markup]]()
-        for names, note in self.notes.items():
-            text = re.sub(
+    def fixes_of(self, row: Row) -> list[tuple[Answer, Answer]]:
+        """Each program that has a fix in this row, with that fix."""
+        found = ((answer, self.fixes.get((row.name, answer.side.label))) for answer in row.answers)
+        return [(answer, fix) for answer, fix in found if fix]
+
+    def tried(self, row: Row, answer: Answer) -> int:
+        """On how many inputs, named and generated."""
+        label = next(side.label for side in self.sides if side.address == answer.side.address)
+        found = self.search.parts.get(row.name, {}).get(label, "0")
+        if not found.isdecimal():
+            raise AsrunError(f"the search printed {brief(found)} for '{row.name}', not a count.")
+        return len(answer.differences) + int(found)
+
+    def notes_of(self, row: Row) -> list[str]:
+        return [note for names, note in self.notes.items() if row.name in names.split()]
+
+    def markup(self, text: str, link: Callable[[str], str]) -> Markup:
+        """A note's Markdown, with its links as the page's own."""
+        return Markup(
+            re.sub(
                 r'(?<=<a href=")[^"]*',
                 lambda href: html.escape(link(html.unescape(href[0]))),
-                markdown.reset().convert(note),
+                _converted(text),
             )
-            for name in names.split():
-                by_name.setdefault(name, []).append(Markup(text))
-        return by_name
+        )
 
     def publish_details(
         self, files: dict[str, str], rows: list[Row], *lists: Callable[[Row], str]
@@ -132,8 +151,8 @@ class Table(View):
         files[self.file] = json.dumps(table | {"rows": rows}, ensure_ascii=False) + "\n"
         return self.file
 
-    def _answer(self, row: Row, answer: Answer) -> dict[str, object] | None:
-        if not (entry := answer.entry):
+    def _answer(self, row: Row, answer: Answer | None) -> dict[str, object] | None:
+        if not answer or not (entry := answer.entry):
             return None
         lines = answer.lines.items()
         verdicts = {input: gravest(kinds) for input, kinds in answer.differences.items()}
@@ -145,7 +164,13 @@ class Table(View):
             "source": self.source(row, answer).text,
             "compiler_error": answer.side.errors.get(row.name),
             "inputs": {i: {"verdict": verdicts.get(i), **_data(line)} for i, line in lines},
+            "fix": self._answer(row, self.fixes.get((row.name, answer.side.label))),
         }
+
+
+@lru_cache(maxsize=1024)
+def _converted(note: str) -> str:
+    return markdown(note)
 
 
 def _data(line: Line) -> dict[str, object]:

@@ -3,35 +3,24 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from asrun.model import Tolerance
-from asrun.page.operand import Term
-from asrun.page.parity.line import Line, Tensor
+from asrun.page.parity.line import NONE, Line, Tensor
+
+if TYPE_CHECKING:  # the record of the series' search rests on all that this module imports
+    from asrun.model import Tolerance
 
 # Gravest first: a silent difference is worse than one that stops the program.
-VERDICTS = ("values", "accepts", "shape", "error", "type", "absent", "same")
+VERDICTS = ("values", "missing", "accepts", "shape", "error", "type", "absent", "same")
 SUPPORTS = ("direct", "workaround", "absent")
-
-
-class Verdict(Term):
-    what, known = "verdict", VERDICTS
-
-
-class Support(Term):
-    what, known = "kind of support", SUPPORTS
 
 
 def gravest(verdicts: Iterable[str]) -> str:
     return min(verdicts, key=VERDICTS.index, default="same")
 
 
-def loosest(*tolerances: Tolerance | None) -> Tolerance:
-    given = [Tolerance(), *filter(None, tolerances)]
-    return Tolerance(max(t.rel for t in given), max(t.abs for t in given))
-
-
 @lru_cache(maxsize=50_000)
-def differences(reference: Line, line: Line, tolerance: Tolerance) -> frozenset[str]:
+def differences(reference: Line, line: Line, tolerance: "Tolerance") -> frozenset[str]:
     """Empty if the two agree, as they do when both refuse the input."""
     if line.absent != reference.absent:
         return frozenset({"absent"})
@@ -41,6 +30,9 @@ def differences(reference: Line, line: Line, tolerance: Tolerance) -> frozenset[
         return frozenset({"shape"})
     found = set()
     for ours, theirs in zip(reference.results, line.results, strict=True):
+        if (ours is NONE) != (theirs is NONE):
+            found.add("missing" if theirs is NONE else "accepts")
+            continue
         if ours.type != theirs.type:
             found.add("type")
         if ours.shape != theirs.shape:
@@ -50,7 +42,7 @@ def differences(reference: Line, line: Line, tolerance: Tolerance) -> frozenset[
     return frozenset(found)
 
 
-def _close(ours: Tensor, theirs: Tensor, tolerance: Tolerance) -> bool:
+def _close(ours: Tensor, theirs: Tensor, tolerance: "Tolerance") -> bool:
     def close(a: float, b: float) -> bool:
         if isinstance(a, int) or isinstance(b, int):
             return a == b

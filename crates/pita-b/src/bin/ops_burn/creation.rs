@@ -1,9 +1,9 @@
 //! Making tensors, and changing their type.
 
 use burn::tensor::grid::{GridOptions, meshgrid};
-use burn::tensor::{FloatDType, Int, IntDType, Tensor, TensorData};
+use burn::tensor::{Bool, FloatDType, Int, IntDType, Tensor, TensorData};
 
-use crate::inputs::{ALL, DISCRETE, FINITE, FLOAT, ONCE};
+use crate::inputs::{ALL, DISCRETE, FINITE, FLOAT, ONCE, WHOLE};
 use crate::row::{device, ids, op, wave, workaround};
 
 pub fn rows() {
@@ -30,7 +30,15 @@ pub fn rows() {
     workaround("linspace", ONCE, |_| {
         Tensor::arange(0..5, &device()).float() * 0.25 + 1.0
     });
+    workaround("logspace", ONCE, |_| {
+        (Tensor::arange(0..3, &device()).float() * 10f64.ln()).exp()
+    });
     op("eye", ONCE, |_| Tensor::<2>::eye(3, &device()));
+    workaround("diag_embed", WHOLE, |x| {
+        let [h, w] = x.dims();
+        x.unsqueeze_dim::<3>(2).expand([h, w, w]).tril(0).triu(0)
+    });
+    op("tril.mask", ONCE, |_| Tensor::<2, Bool>::tril_mask([3, 3], 0, &device()));
     op("meshgrid", ONCE, |_| {
         meshgrid(&[wave([2]), wave([3])], GridOptions::default()).to_vec()
     });
@@ -38,6 +46,8 @@ pub fn rows() {
     op!("clone", ALL, |x| x.clone());
     op("detach", FLOAT, |x| x.clone() * x.detach());
     op("long", FINITE, |x| x.cast(IntDType::I64));
+    op!("float", DISCRETE, |x| x.cast(FloatDType::F32));
+    op("int", FINITE, |x| x.cast(IntDType::I32));
     op!("double", ALL, |x| x.cast(FloatDType::F64));
     op("half", FLOAT, |x| x.cast(FloatDType::F16));
     op("bfloat16", FLOAT, |x| x.cast(FloatDType::BF16));

@@ -1,6 +1,6 @@
 //! Loss functions, each with its default reduction.
 
-use burn::nn::loss::Reduction::{BatchMean, Mean};
+use burn::nn::loss::Reduction::{BatchMean, Mean, Sum};
 use burn::nn::loss::{
     BinaryCrossEntropyLossConfig, CTCLossConfig, CosineEmbeddingLoss,
     CrossEntropyLossConfig, GaussianNLLLossConfig, HingeEmbeddingLossConfig,
@@ -11,11 +11,14 @@ use burn::nn::loss::{
 use burn::tensor::activation::{log_softmax, softmax};
 use burn::tensor::loss::cross_entropy_with_logits;
 
-use crate::inputs::{CURVE, LOGITS, UNIT};
+use crate::inputs::{CURVE, LOGITS, PLAIN, UNIT};
+use crate::keyed::absent;
 use crate::row::{device, ids, op, op2, wave, workaround};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| MseLoss::new().forward(x, y, Mean));
+    op2("mse_loss.sum", PLAIN, |x, y| MseLoss::new().forward(x, y, Sum));
+    op2("mse_loss.none", PLAIN, |x, y| MseLoss::new().forward_no_reduction(x, y));
     op2("l1_loss", CURVE, |x, y| LpLossConfig::l1().forward(x, y, Mean));
     op2("huber_loss", CURVE, |x, y| {
         HuberLossConfig::new(2.0).init().forward(x, y, Mean)
@@ -64,6 +67,7 @@ pub fn rows() {
             .init(&device())
             .forward(x.clone(), x.lower_elem(1).int())
     });
+    absent("binary_cross_entropy_with_logits.pos_weight");
     op2("kl_div", UNIT, |x, y| KLDivLossConfig::new().init().forward(x, y, BatchMean));
     op2("poisson_nll_loss", UNIT, |x, y| {
         PoissonNllLossConfig::new().init().forward(x, y, Mean)

@@ -2,6 +2,8 @@
 //!
 //! Dropout is random, so its rows take the largest of many ones: 2 if it ran, 1 if not.
 
+use burn::linalg::vector_normalize;
+use burn::module::Module;
 use burn::nn::{
     BatchNormConfig, DropoutConfig, GroupNormConfig, InstanceNormConfig,
     LocalResponseNormConfig, RmsNormConfig,
@@ -9,8 +11,8 @@ use burn::nn::{
 use burn::tensor::Tensor;
 use burn::tensor::module::{batch_norm, layer_norm};
 
-use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST};
-use crate::row::{device, op, wave, workaround};
+use crate::inputs::{CURVE, FLOAT, NORM, ONCE, PLAIN, SEQUENCE, TEST};
+use crate::row::{device, op, wave};
 
 pub fn rows() {
     op("layer_norm", NORM, |x| layer_norm(x, wave([4]), Some(wave([4])), 1e-5));
@@ -35,6 +37,11 @@ pub fn rows() {
             1e-5,
         )
     });
+    op("batch_norm.running_mean", ONCE, |x| {
+        let norm = BatchNormConfig::new(4).init(&device().autodiff());
+        norm.forward(x.autodiff());
+        norm.running_mean.value_sync()
+    });
     op("batch_norm.running_var", TEST, |x| {
         let norm = BatchNormConfig::new(4).init(&device().autodiff());
         norm.forward(x.autodiff());
@@ -43,16 +50,14 @@ pub fn rows() {
     op("local_response_norm", SEQUENCE, |x| {
         LocalResponseNormConfig::new(2).with_alpha(0.5).init().forward(x)
     });
-    // burn's `linalg` feature, which this workspace leaves off, has `vector_normalize`.
-    workaround("normalize", CURVE, |x| {
-        x.clone() / x.square().sum_dim(1).sqrt().clamp_min(1e-12)
-    });
+    op("normalize", CURVE, |x| vector_normalize(x, 2, 1, 1e-12));
     op("dropout", ONCE, |_| {
         DropoutConfig::new(0.5)
             .init()
             .forward(Tensor::<1>::ones([999], &device().autodiff()))
             .max()
     });
+    op("dropout.eval", PLAIN, |x| DropoutConfig::new(0.5).init().valid().forward(x));
     op("dropout.plain_device", ONCE, |_| {
         DropoutConfig::new(0.5)
             .init()

@@ -1,17 +1,13 @@
 //! Three steps of each optimizer. `.matched` spells out PyTorch's defaults.
 
-use burn::module::Param;
 use burn::optim::decay::WeightDecayConfig;
 use burn::optim::momentum::MomentumConfig;
-use burn::optim::{
-    AdaGradConfig, AdamConfig, AdamWConfig, GradientsParams, ModuleOptimizer,
-    RmsPropConfig, SgdConfig,
-};
-use burn::tensor::Tensor;
+use burn::optim::{AdaGradConfig, AdamConfig, AdamWConfig, RmsPropConfig, SgdConfig};
 
 use crate::inputs::STEP;
 use crate::keyed::absent;
-use crate::row::{device, op};
+use crate::parts::train;
+use crate::row::op;
 
 pub fn rows() {
     op("SGD", STEP, |x| train(x, SgdConfig::new().init()));
@@ -46,6 +42,18 @@ pub fn rows() {
     });
     op("Adam", STEP, |x| train(x, AdamConfig::new().init()));
     op("Adam.matched", STEP, |x| train(x, AdamConfig::new().with_epsilon(1e-8).init()));
+    op("Adam.weight_decay", STEP, |x| {
+        train(
+            x,
+            AdamConfig::new()
+                .with_epsilon(1e-8)
+                .with_weight_decay(Some(WeightDecayConfig::new(0.1)))
+                .init(),
+        )
+    });
+    op("Adam.amsgrad", STEP, |x| {
+        train(x, AdamConfig::new().with_epsilon(1e-8).with_amsgrad(true).init())
+    });
     op("AdamW", STEP, |x| train(x, AdamWConfig::new().init()));
     op("AdamW.matched", STEP, |x| {
         train(x, AdamWConfig::new().with_epsilon(1e-8).with_weight_decay(0.01).init())
@@ -58,19 +66,15 @@ pub fn rows() {
     op("RMSprop.matched", STEP, |x| {
         train(x, RmsPropConfig::new().with_epsilon(1e-8).with_momentum(0.0).init())
     });
+    op("RMSprop.centered", STEP, |x| {
+        train(
+            x,
+            RmsPropConfig::new()
+                .with_epsilon(1e-8)
+                .with_momentum(0.0)
+                .with_centered(true)
+                .init(),
+        )
+    });
     absent("Adadelta");
-}
-
-const RATE: f64 = 0.1;
-
-/// The weights after three steps. The small slopes make epsilon matter.
-fn train(x: Tensor<2>, mut optimizer: ModuleOptimizer) -> Tensor<2> {
-    let slopes = Tensor::<2>::from_floats([[1.0, 0.1, 1e-3, 1e-5]], &device());
-    let mut weights = Param::from_tensor(x.autodiff());
-    for _ in 0..3 {
-        let grads = (weights.val().square() * slopes.clone()).sum().backward();
-        let grads = GradientsParams::from_grads(grads, &weights);
-        weights = optimizer.step(RATE, weights, grads);
-    }
-    weights.val()
 }

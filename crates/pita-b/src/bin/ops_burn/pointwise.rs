@@ -4,7 +4,9 @@ use std::f64::consts::{LN_2, LN_10};
 
 use burn::tensor::{FloatDType, Tensor};
 
-use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT};
+use crate::inputs::{
+    ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, PLAIN, TEST, UNIT, WHOLE,
+};
 use crate::keyed::absent;
 use crate::row::{device, op, op2, workaround, workaround2};
 
@@ -17,13 +19,18 @@ pub fn rows() {
     op!("mul.scalar", ALL, |x| x * 0.5);
     op!("div.scalar", ALL, |x| x / 2);
     op!("rsub", ALL, |x| 1i32 - x);
+    op("rdiv", FLOAT, |x| 2f32 / x);
     op!("add.broadcast", FILLED, |x, y| x + y.narrow(0, 0, 1));
+    op!("sub.broadcast", FILLED, |x, y| x - y.select_dim::<1>(0, 0).unsqueeze());
     op!("mul.broadcast", ALL, |x, y| x * y.narrow(1, 0, 1));
+    op2("div.broadcast", WHOLE, |x, y| x / y.narrow(1, 0, 1));
     op2("add.mixed", ONCE, |x, y| x + y.cast(FloatDType::F64));
+    workaround2("addcmul", WHOLE, |x, y| x.clone() + x * y * 0.5);
     workaround2("floor_divide", TEST, |x, y| (x / y).floor());
     op!("remainder", ALL, |x, y| x.remainder(y));
     op!("remainder.scalar", ALL, |x| x.remainder_scalar(2));
     op2("fmod", FLOAT, |x, y| x.fmod(y));
+    op("fmod.scalar", FLOAT, |x| x.fmod_scalar(2.0));
     op!("neg", ALL, |x| -x);
     op!("abs", KINKED, |x| x.abs());
     op!("sign", KINKED, |x| x.sign());
@@ -45,6 +52,10 @@ pub fn rows() {
     workaround("log10", UNIT, |x| x.log() / LN_10);
     op("log1p", UNIT, |x| x.log1p());
     workaround("logit", UNIT, |x| (x.clone() / (1f32 - x)).log());
+    workaround2("logaddexp", PLAIN, |x, y| {
+        let top = x.clone().max_pair(y.clone()).detach();
+        ((x - top.clone()).exp() + (y - top.clone()).exp()).log() + top
+    });
     op("sin", FLOAT, |x| x.sin());
     op("cos", FLOAT, |x| x.cos());
     op("tan", FLOAT, |x| x.tan());
@@ -61,6 +72,7 @@ pub fn rows() {
     op("deg2rad", FLOAT, |x| x.deg2rad());
     op("rad2deg", FLOAT, |x| x.rad2deg());
     op("erf", CURVE, |x| x.erf());
+    workaround("erfc", FLOAT, |x| 1f32 - x.erf());
     absent("erfinv");
     absent("lgamma");
     op("floor", FLOAT, |x| x.floor());
@@ -73,6 +85,9 @@ pub fn rows() {
     op!("clamp_min", KINKED, |x| x.clamp_min(1));
     op!("clamp_max", KINKED, |x| x.clamp_max(1));
     workaround2("lerp", FLOAT, |x, y| x.clone() + (y - x) * 0.25);
+    workaround("nan_to_num", TEST, |x| {
+        x.clone().mask_fill(x.is_nan(), 0).clamp(f32::MIN, f32::MAX)
+    });
     op2("bitwise_and", ONCE, |x, y| x.int().bitwise_and(y.int()));
     op2("bitwise_or", ONCE, |x, y| x.int().bitwise_or(y.int()));
     op2("bitwise_xor", ONCE, |x, y| x.int().bitwise_xor(y.int()));

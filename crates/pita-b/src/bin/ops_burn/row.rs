@@ -6,7 +6,7 @@
 
 use std::any::Any;
 
-use burn::tensor::{DType, Int, Tensor, TensorData, kind::Basic};
+use burn::tensor::{DType, Int, IntDType, Tensor, TensorData, kind::Basic};
 pub use pita_b::device;
 
 use crate::inputs::{self, Input, Inputs, Mode};
@@ -69,8 +69,8 @@ pub fn wave<const D: usize>(shape: [usize; D]) -> Tensor<D> {
 }
 
 /// Indices or class labels.
-pub fn ids<const N: usize>(values: [i32; N]) -> Tensor<1, Int> {
-    Tensor::from_ints(values, &device())
+pub fn ids<const N: usize>(values: [i64; N]) -> Tensor<1, Int> {
+    Tensor::from_data(values, (&device(), DType::I64))
 }
 
 pub fn floats<const D: usize, const N: usize, T: Outputs>(
@@ -98,7 +98,7 @@ pub fn ints<const D: usize, const N: usize, T: Tensors>(
     call: &dyn Fn([Tensor<D, Int>; N]) -> T,
 ) {
     for input in inputs.of(name).iter().filter(|input| input.mode == Mode::Int) {
-        let xs = std::array::from_fn(|which| operand(input, which).int());
+        let xs = std::array::from_fn(|which| operand(input, which).cast(IntDType::I64));
         line::print(&input.key, workaround, || call(xs).text());
     }
 }
@@ -123,8 +123,8 @@ fn operand<const D: usize>(input: &Input, which: usize) -> Tensor<D> {
 fn gradients<const D: usize>(
     first: Option<Tensor<1>>,
     xs: &[Tensor<D>],
-) -> Option<Vec<Tensor<D>>> {
-    let first = first.filter(Tensor::is_tracked)?.cast(DType::F32);
+) -> Vec<Option<Tensor<D>>> {
+    let first = first.expect("only a float tensor has a gradient").cast(DType::F32);
     let [count] = first.dims();
     let grads = (first * tensor([count], inputs::upstream(count))).sum().backward();
     xs.iter().map(|x| x.grad(&grads)).collect()

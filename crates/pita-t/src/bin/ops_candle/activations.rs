@@ -1,10 +1,10 @@
 //! Activation functions.
 
-use candle_core::{Module, Tensor};
+use candle_core::{DType, IndexOp, Module, Tensor};
 use candle_nn::{Activation, PReLU, ops};
 
-use crate::inputs::CURVE;
-use crate::row::{op, wave, workaround};
+use crate::inputs::{CURVE, PLAIN};
+use crate::row::{device, op, wave, workaround};
 
 pub fn rows() {
     op("relu", CURVE, |x| x.relu());
@@ -32,6 +32,9 @@ pub fn rows() {
     workaround("softplus", CURVE, |x| {
         Tensor::stack(&[x, &x.zeros_like()?], 0)?.log_sum_exp(0)
     });
+    workaround("softplus.beta", PLAIN, |x| {
+        Tensor::stack(&[&(x * 2.0)?, &x.zeros_like()?], 0)?.log_sum_exp(0)? / 2.0
+    });
     workaround("softsign", CURVE, |x| x / (x.abs()? + 1.0)?);
     workaround("hardshrink", CURVE, |x| {
         x.abs()?.le(1.0)?.where_cond(&x.zeros_like()?, x)
@@ -44,6 +47,15 @@ pub fn rows() {
     });
     op("softmax", CURVE, |x| ops::softmax(x, 0));
     op("softmax.last_dim", CURVE, |x| ops::softmax_last_dim(x));
+    op("softmax.masked", PLAIN, |x| {
+        let (h, w) = x.dims2()?;
+        ops::softmax(
+            &(x + Tensor::tril2(h.max(w), DType::F32, device())?
+                .i((..h, ..w))?
+                .log()?)?,
+            1,
+        )
+    });
     workaround("softmin", CURVE, |x| ops::softmax(&x.neg()?, 1));
     op("log_softmax", CURVE, |x| ops::log_softmax(x, 1));
 }

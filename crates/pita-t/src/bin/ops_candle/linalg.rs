@@ -1,9 +1,9 @@
 //! Products of vectors and matrices.
 
 use candle_core::{IndexOp, Module};
-use candle_nn::{Linear, ops};
+use candle_nn::Linear;
 
-use crate::inputs::{ALL, BATCH, CURVE, FLOAT, IMAGE, SEQUENCE, WHOLE};
+use crate::inputs::{ALL, BATCH, CURVE, FLOAT, PLAIN, SEQUENCE, SQUARE, WHOLE};
 use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
@@ -15,6 +15,7 @@ pub fn rows() {
         x.narrow(0, 0, 1)?.expand((2, 1, 4))?.matmul(&wave((2, 4, 3))?)
     });
     op2("bmm", SEQUENCE, |x, y| x.matmul(&y.t()?));
+    workaround2("baddbmm", BATCH, |x, y| x.matmul(&y.t()?)?.broadcast_add(&wave(1)?));
     workaround2("addmm", WHOLE, |x, y| x.matmul(&y.t()?)?.broadcast_add(&wave(2)?));
     op("linear", BATCH, |x| Linear::new(wave((3, 4))?, Some(wave(3)?)).forward(x));
     op("linear.swapped", SEQUENCE, |x| {
@@ -23,6 +24,9 @@ pub fn rows() {
     op2("dot", ALL, |x, y| x.flatten_all()?.dot(&y.flatten_all()?));
     op("mv", FLOAT, |x| x.mv(&wave(4)?));
     workaround("outer", FLOAT, |x| x.narrow(1, 0, 1)?.broadcast_mul(&wave(3)?));
+    workaround("kron", WHOLE, |x| {
+        x.unsqueeze(2)?.broadcast_mul(&wave(2)?)?.flatten_from(1)
+    });
     absent("einsum");
     workaround("trace", WHOLE, |x| {
         x.i((..2, ..2))?.contiguous()?.gather(&ids([0, 1])?.unsqueeze(1)?, 1)?.sum_all()
@@ -34,6 +38,9 @@ pub fn rows() {
             .squeeze(1)
     });
     op("linalg.norm", CURVE, |x| x.norm());
+    workaround("linalg.vector_norm.inf", PLAIN, |x| x.abs()?.max_keepdim(1));
+    workaround("linalg.vector_norm.l1", PLAIN, |x| x.abs()?.sum_keepdim(1));
+    workaround("linalg.vector_norm", CURVE, |x| x.sqr()?.sum_keepdim(1)?.sqrt());
     absent("linalg.cross");
     absent("cov");
     workaround2("cosine_similarity", CURVE, |x, y| {
@@ -42,10 +49,17 @@ pub fn rows() {
     workaround2("pairwise_distance", CURVE, |x, y| {
         (x.broadcast_sub(y)? + 1e-6)?.sqr()?.sum(1)?.sqrt()
     });
+    workaround2("cdist", PLAIN, |x, y| {
+        x.unsqueeze(1)?.broadcast_sub(&y.unsqueeze(0)?)?.sqr()?.sum(2)?.sqrt()
+    });
     absent("linalg.inv");
     absent("linalg.solve");
     absent("linalg.cholesky");
-    workaround2("scaled_dot_product_attention", IMAGE, |x, y| {
-        ops::softmax(&(x.matmul(&y.t()?)? / (x.dim(3)? as f64).sqrt())?, 3)?.matmul(y)
-    });
+    workaround("linalg.matrix_power", SQUARE, |x| x.matmul(x));
+    absent("linalg.pinv");
+    absent("linalg.eigvalsh");
+    absent("linalg.svdvals");
+    absent("linalg.qr");
+    absent("linalg.lu");
+    absent("linalg.det");
 }

@@ -3,11 +3,13 @@
 use candle_core::DType;
 use candle_nn::{loss, ops};
 
-use crate::inputs::{CURVE, LOGITS, UNIT};
+use crate::inputs::{CURVE, LOGITS, PLAIN, UNIT};
 use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| loss::mse(x, y));
+    workaround2("mse_loss.sum", PLAIN, |x, y| x.broadcast_sub(y)?.sqr()?.sum_all());
+    workaround2("mse_loss.none", PLAIN, |x, y| x.broadcast_sub(y)?.sqr());
     workaround2("l1_loss", CURVE, |x, y| (x - y)?.abs()?.mean_all());
     op2("huber_loss", CURVE, |x, y| loss::huber(x, y, 2.0));
     workaround2("smooth_l1_loss", CURVE, |x, y| loss::huber(x, y, 2.0)? / 2.0);
@@ -28,6 +30,7 @@ pub fn rows() {
     op("binary_cross_entropy_with_logits", CURVE, |x| {
         loss::binary_cross_entropy_with_logit(x, &x.lt(1.0)?.to_dtype(DType::F32)?)
     });
+    absent("binary_cross_entropy_with_logits.pos_weight");
     workaround2("kl_div", UNIT, |x, y| (y * (y.log()? - x)?)?.sum(1)?.mean_all());
     workaround2("poisson_nll_loss", UNIT, |x, y| {
         x.exp()?.broadcast_sub(&x.broadcast_mul(y)?)?.mean_all()

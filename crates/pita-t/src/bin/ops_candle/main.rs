@@ -17,8 +17,10 @@ mod linalg;
 mod losses;
 mod normalization;
 mod optimizers;
+mod parts;
 mod pointwise;
 mod reduction;
+mod sequence;
 mod shape;
 
 fn main() -> std::io::Result<()> {
@@ -46,6 +48,7 @@ fn rows(group: &str) {
         "losses" => losses::rows(),
         "conv" => conv::rows(),
         "normalization" => normalization::rows(),
+        "sequence" => sequence::rows(),
         "optimizers" => optimizers::rows(),
         other => panic!("the table has no group named {other:?}"),
     }

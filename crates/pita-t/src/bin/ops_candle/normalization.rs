@@ -5,7 +5,7 @@
 use candle_core::{DType, Module, ModuleT, Result, Tensor};
 use candle_nn::{BatchNorm, Dropout, GroupNorm, LayerNorm, RmsNorm, ops};
 
-use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST};
+use crate::inputs::{CURVE, FLOAT, NORM, ONCE, PLAIN, SEQUENCE, TEST};
 use crate::row::{absent, device, op, wave, workaround};
 
 pub fn rows() {
@@ -13,7 +13,7 @@ pub fn rows() {
     op("layer_norm.no_bias", NORM, |x| {
         LayerNorm::new_no_bias(wave(4)?, 1e-5).forward(x)
     });
-    op("rms_norm", FLOAT, |x| RmsNorm::new(ones(4)?, 1e-5).forward(x));
+    op("rms_norm", FLOAT, |x| RmsNorm::new(ones(4)?, f32::EPSILON.into()).forward(x));
     op("group_norm", SEQUENCE, |x| {
         GroupNorm::new(ones(2)?, zeros(2)?, 2, 1, 1e-5)?.forward(x)
     });
@@ -27,6 +27,11 @@ pub fn rows() {
     op("batch_norm.eval", SEQUENCE, |x| {
         BatchNorm::new_no_bias(2, wave(2)?, wave(2)?.abs()?, 1e-5)?.forward_t(x, false)
     });
+    op("batch_norm.running_mean", ONCE, |x| {
+        let norm = BatchNorm::new_no_bias(4, zeros(4)?, ones(4)?, 1e-5)?;
+        norm.forward_train(x)?;
+        Ok(norm.running_mean().clone())
+    });
     op("batch_norm.running_var", TEST, |x| {
         let norm = BatchNorm::new_no_bias(4, zeros(4)?, ones(4)?, 1e-5)?;
         norm.forward_train(x)?;
@@ -37,6 +42,7 @@ pub fn rows() {
         x.broadcast_div(&x.sqr()?.sum_keepdim(1)?.sqrt()?.maximum(1e-12)?)
     });
     op("dropout", ONCE, |_| ops::dropout(&ones(999)?, 0.5)?.max_keepdim(0));
+    op("dropout.eval", PLAIN, |x| Dropout::new(0.5).forward(x, false));
     op("dropout.plain_device", ONCE, |_| {
         Dropout::new(0.5).forward(&ones(999)?, true)?.max_keepdim(0)
     });

@@ -28,12 +28,15 @@ pub fn rows() {
             )
         })
     });
+    absent("Adam.weight_decay");
+    absent("Adam.amsgrad");
     op("AdamW", STEP, |x| train(x, |w| AdamW::new_lr(w, RATE)));
     op("AdamW.matched", STEP, |x| train(x, |w| AdamW::new_lr(w, RATE)));
     absent("Adagrad");
     absent("Adagrad.matched");
     absent("RMSprop");
     absent("RMSprop.matched");
+    absent("RMSprop.centered");
     absent("Adadelta");
 }
 

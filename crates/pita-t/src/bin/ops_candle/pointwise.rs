@@ -4,7 +4,9 @@ use std::f64::consts::{LN_2, LN_10};
 
 use candle_core::{DType, IndexOp, Tensor};
 
-use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT};
+use crate::inputs::{
+    ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, PLAIN, TEST, UNIT, WHOLE,
+};
 use crate::row::{absent, device, op, op2, workaround, workaround2};
 
 pub fn rows() {
@@ -16,9 +18,15 @@ pub fn rows() {
     op("mul.scalar", ALL, |x| x * 0.5);
     op("div.scalar", ALL, |x| x / 2.0);
     op("rsub", ALL, |x| 1.0 - x);
+    op("rdiv", FLOAT, |x| 2.0 / x);
     op2("add.broadcast", FILLED, |x, y| x.broadcast_add(&y.i(..1)?));
+    op2("sub.broadcast", FILLED, |x, y| x.broadcast_sub(&y.i(0)?));
     op2("mul.broadcast", ALL, |x, y| x.broadcast_mul(&y.i((.., ..1))?));
+    op2("div.broadcast", WHOLE, |x, y| x.broadcast_div(&y.i((.., ..1))?));
     op2("add.mixed", ONCE, |x, y| x + y.to_dtype(DType::F64)?);
+    workaround2("addcmul", WHOLE, |x, y| {
+        x.broadcast_add(&(x.broadcast_mul(y)? * 0.5)?)
+    });
     workaround2("floor_divide", TEST, |x, y| (x / y)?.floor());
     workaround2("remainder", ALL, |x, y| {
         x - (x.to_dtype(DType::F64)? / y.to_dtype(DType::F64)?)?
@@ -30,6 +38,7 @@ pub fn rows() {
         x - ((x.to_dtype(DType::F64)? / 2.0)?.floor()? * 2.0)?.to_dtype(x.dtype())?
     });
     absent("fmod");
+    absent("fmod.scalar");
     op("neg", ALL, |x| x.neg());
     op("abs", KINKED, |x| x.abs());
     op("sign", KINKED, |x| x.sign());
@@ -51,6 +60,13 @@ pub fn rows() {
     workaround("log10", UNIT, |x| x.log()? / LN_10);
     workaround("log1p", UNIT, |x| (x + 1.0)?.log());
     workaround("logit", UNIT, |x| (x / (1.0 - x)?)?.log());
+    workaround2("logaddexp", PLAIN, |x, y| {
+        Tensor::stack(
+            &[&x.broadcast_add(&y.zeros_like()?)?, &y.broadcast_add(&x.zeros_like()?)?],
+            0,
+        )?
+        .log_sum_exp(0)
+    });
     op("sin", FLOAT, |x| x.sin());
     op("cos", FLOAT, |x| x.cos());
     workaround("tan", FLOAT, |x| x.sin()? / x.cos()?);
@@ -67,6 +83,7 @@ pub fn rows() {
     workaround("deg2rad", FLOAT, |x| x * 1f64.to_radians());
     workaround("rad2deg", FLOAT, |x| x * 1f64.to_degrees());
     op("erf", CURVE, |x| x.erf());
+    workaround("erfc", FLOAT, |x| 1.0 - x.erf()?);
     absent("erfinv");
     absent("lgamma");
     op("floor", FLOAT, |x| x.floor());
@@ -79,6 +96,9 @@ pub fn rows() {
     op("clamp_min", KINKED, |x| x.maximum(1.0));
     op("clamp_max", KINKED, |x| x.minimum(1.0));
     workaround2("lerp", FLOAT, |x, y| x.broadcast_add(&(y.broadcast_sub(x)? * 0.25)?));
+    workaround("nan_to_num", TEST, |x| {
+        x.eq(x)?.where_cond(x, &x.zeros_like()?)?.clamp(f32::MIN, f32::MAX)
+    });
     absent("bitwise_and");
     absent("bitwise_or");
     absent("bitwise_xor");

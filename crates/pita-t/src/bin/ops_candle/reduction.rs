@@ -3,7 +3,7 @@
 use candle_core::{DType, IndexOp, Tensor};
 use candle_nn::encoding::one_hot;
 
-use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS};
+use crate::inputs::{ALL, ONCE, PLAIN, RANKS, ROWS, SEQUENCE, STATS, WHOLE};
 use crate::row::{absent, device, ids, op, workaround};
 
 pub fn rows() {
@@ -19,6 +19,11 @@ pub fn rows() {
     op("mean", ROWS, |x| x.mean_all());
     op("mean.dim", ROWS, |x| x.mean(1));
     op("mean.keepdim", ROWS, |x| x.mean_keepdim(1));
+    workaround("nanmean", WHOLE, |x| {
+        x.eq(x)?.where_cond(x, &x.zeros_like()?)?.sum_keepdim(1)?
+            / x.eq(x)?.to_dtype(x.dtype())?.sum_keepdim(1)?
+    });
+    op("mean.dims", SEQUENCE, |x| x.mean_keepdim((1, 2)));
     workaround("prod", ROWS, |x| {
         let (flat, one) = (x.flatten_all()?, Tensor::ones((), x.dtype(), device())?);
         (0..x.elem_count()).try_fold(one, |product, i| product * flat.get(i)?)
@@ -30,13 +35,16 @@ pub fn rows() {
     op("max", ROWS, |x| x.max_all());
     op("min", ROWS, |x| x.min_all());
     op("amax", ROWS, |x| x.max(1));
+    op("amax.keepdim", ROWS, |x| x.max_keepdim(1));
     op("amin", ROWS, |x| x.min(1));
     workaround("max.dim", ROWS, |x| Ok((x.max(1)?, x.argmax(1)?)));
     workaround("min.dim", ROWS, |x| Ok((x.min(1)?, x.argmin(1)?)));
     workaround("aminmax", RANKS, |x| Ok((x.min(1)?, x.max(1)?)));
     op("argmax", RANKS, |x| x.argmax(1));
+    op("argmax.keepdim", RANKS, |x| x.argmax_keepdim(1));
     op("argmin", RANKS, |x| x.argmin(1));
     op("var", STATS, |x| x.var(1));
+    op("var.keepdim", STATS, |x| x.var_keepdim(1));
     workaround("var.biased", STATS, |x| {
         x.broadcast_sub(&x.mean_keepdim(1)?)?.sqr()?.mean(1)
     });
@@ -64,11 +72,14 @@ pub fn rows() {
     workaround("bincount", ONCE, |_| one_hot(ids([2, 0, 2])?, 3, 1i64, 0)?.sum(0));
     op("logsumexp", STATS, |x| x.log_sum_exp(1));
     workaround("any", RANKS, |x| x.ne(0.0)?.max(1));
+    workaround("any.keepdim", RANKS, |x| x.ne(0.0)?.max_keepdim(1));
     workaround("all", RANKS, |x| x.ne(0.0)?.min(1));
     workaround("count_nonzero", RANKS, |x| x.ne(0.0)?.to_dtype(DType::I64)?.sum_all());
     op("cumsum", ROWS, |x| x.cumsum(1));
+    op("cumsum.first_dim", PLAIN, |x| x.cumsum(0));
     absent("cumprod");
     absent("cummax");
     absent("cummin");
+    absent("logcumsumexp");
     workaround("diff", ALL, |x| x.i((.., 1..))? - x.i((.., ..x.dim(1)? - 1))?);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use candle_core::{DType, Device, Error, Result, Shape, Tensor, Var};
+use candle_core::{DType, Device, Result, Shape, Tensor, Var};
 
 use crate::inputs::{self, Input, Inputs, Mode, Operand};
 use crate::keyed::{self, Tensors};
@@ -67,7 +67,7 @@ pub fn ids<const N: usize>(values: [u32; N]) -> Result<Tensor> {
     Tensor::new(&values, device())
 }
 
-type Call<'a, const N: usize> = &'a dyn Fn(&[Tensor; N]) -> Result<Vec<Tensor>>;
+type Call<'a, const N: usize> = &'a dyn Fn(&[Tensor; N]) -> Result<Vec<Option<Tensor>>>;
 
 fn row<const D: usize, const N: usize>(
     name: &str,
@@ -104,12 +104,13 @@ fn operand(Operand { shape, values }: &Operand, mode: Mode) -> Result<Tensor> {
 }
 
 /// The gradient of the first result with respect to each operand.
-fn gradients<const N: usize>(call: Call<N>, xs: &[Tensor; N]) -> Result<Vec<Tensor>> {
-    let first = &call(xs)?[0];
+fn gradients<const N: usize>(
+    call: Call<N>,
+    xs: &[Tensor; N],
+) -> Result<Vec<Option<Tensor>>> {
+    let first = call(xs)?.remove(0).expect("a call gives tensors");
     let upstream = inputs::upstream(first.elem_count());
     let upstream = Tensor::from_vec(upstream, first.shape(), device())?;
     let grads = first.mul(&upstream.to_dtype(first.dtype())?)?.sum_all()?.backward()?;
-    xs.iter()
-        .map(|x| grads.get(x).cloned().ok_or_else(|| Error::msg("no gradient")))
-        .collect()
+    Ok(xs.iter().map(|x| grads.get(x).cloned()).collect())
 }

@@ -1,0 +1,21 @@
+"""Searches each row that says "same" for one library, and prints how many inputs that took."""
+
+import contextlib
+import sys
+from pathlib import Path
+
+import torch
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from explore.libraries import Library, build
+from explore.search import COUNT, Search, same_rows
+
+torch.set_num_threads(1)
+name = sys.argv[1]
+with contextlib.closing(Library(name, build(name))) as library:
+    for row in same_rows(library):
+        search = Search(row, library, COUNT, seed=0)
+        if finding := next(search.findings(known=set()), None):
+            sys.exit(str(finding))
+        print(f"{row.name} {name}: {len(search.tried)}")
