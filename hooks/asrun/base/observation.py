@@ -53,7 +53,8 @@ class Observation:
     ) -> list[str]:
         """A `tied` command ends with the thread that starts it. A `late` one filters its forks."""
         self.log.touch()
-        program = shutil.which(command[0], path=env.get("PATH"))
+        relative = "/" in command[0] and not os.path.isabs(command[0])  # to the command's folder
+        program = command[0] if relative else shutil.which(command[0], path=env.get("PATH"))
         if not (_WATCHABLE and program):
             return list(command)
         options = str(self.log), os.pathsep.join(skipped), mode

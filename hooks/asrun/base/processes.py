@@ -76,20 +76,22 @@ class Processes:
         env: Mapping[str, str],
         bounds: Bounds,
         listener: Callable[[bytes], None] | None = None,
+        stdin: str = "",
     ) -> Exited:
         """Both streams share one pipe, which keeps their order."""
         try:
-            child = subprocess.Popen(
-                command,
-                bufsize=0,
-                cwd=folder,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-                creationflags=_CREATION_FLAGS,
-            )
+            with input_of(stdin) as given:
+                child = subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    cwd=folder,
+                    env=env,
+                    stdin=given,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    start_new_session=True,
+                    creationflags=_CREATION_FLAGS,
+                )
         except OSError as error:
             raise AsrunError(f"cannot start {command[0]}: {error.strerror}.") from None
         if sys.platform == "win32":
@@ -145,6 +147,25 @@ class Processes:
         if faults:
             raise TimeLimitError(late, printed) if faults[0] == late else EvidenceError(faults[0])
         return Exited(code, printed)
+
+
+@contextmanager
+def input_of(text: str) -> Iterator[int]:
+    """A descriptor to hand to a child. A thread fills it, since the child may print first."""
+    if text:
+        reading, writing = os.pipe()
+        threading.Thread(target=_feed, args=(writing, text), daemon=True).start()
+    else:
+        reading = os.open(os.devnull, os.O_RDWR)
+    try:
+        yield reading
+    finally:
+        os.close(reading)
+
+
+def _feed(descriptor: int, text: str) -> None:
+    with suppress(OSError), open(descriptor, "wb") as pipe:  # it need not read all of it
+        pipe.write(text.encode())
 
 
 def kill_tree(pid: int) -> None:

@@ -3,13 +3,19 @@
 from collections.abc import Iterable
 
 from asrun.base.groups import group_by
+from asrun.kinds.command import Command
 from asrun.kinds.kind import Kind
 from asrun.kinds.python import Python
 from asrun.kinds.quote import Quotes
 from asrun.kinds.rust import Rust
 from asrun.model import LOCKED, Cell, Site
 
-_KINDS: dict[str, type[Kind]] = {"script": Python, "crate": Rust, "quote": Quotes}
+_KINDS: dict[str, type[Kind]] = {
+    "script": Python,
+    "crate": Rust,
+    "command": Command,
+    "quote": Quotes,
+}
 
 
 def kind_of(site: Site, cell: Cell) -> Kind:

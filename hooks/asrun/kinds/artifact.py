@@ -40,6 +40,7 @@ class Artifact:
     conclude: Callable[["Exited"], Run]
     preload: tuple[str, ...] = ()  # if a fork equals a new process: what its parent may import
     idle: Callable[[], list[str]] = list  # a like command that does nothing, to try a runner with
+    stdin: str = ""  # the runner puts the cell's here
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from asrun.base.files import digest, digest_of
 from asrun.kinds.versions import VersionSet
@@ -13,6 +13,13 @@ from asrun.model import Cell, Input, Site
 if TYPE_CHECKING:  # `status` runs nothing, and should start quickly
     from asrun.kinds.artifact import Builder, Run, Workshop
     from asrun.kinds.parcel import Packer, Receipt
+
+
+class Inline(NamedTuple):
+    """A program that has no file of its own."""
+
+    text: str
+    language: str  # as Pygments names it
 
 
 class Kind(Protocol):
@@ -26,6 +33,10 @@ class Kind(Protocol):
 
     def source(self, cell: Cell) -> Path:
         """The program's main file."""
+
+    def inline(self, cell: Cell) -> Inline | None:
+        """The program's text, where it is only a part of that file."""
+        return None
 
     def declared(self, cell: Cell) -> dict[Input, str]:
         """The inputs that are known without a run."""
@@ -82,11 +93,12 @@ def runner(site: Site, cell: Cell, folder: Path) -> list[str]:
     return words
 
 
-def program_inputs(site: Site, cell: Cell, source: Path, **own: object) -> dict[Input, str]:
+def program_inputs(site: Site, cell: Cell, source: Path | None, **own: object) -> dict[Input, str]:
     """What every program declares. Empty settings are left out, so that keys can be added."""
     settings = {
-        "source": site.relative(source),
+        "source": source and site.relative(source),
         "args": cell.args,
+        "stdin": cell.settings.stdin,
         "env": cell.env,
         "pass_env": sorted(cell.pass_env),
         "expect": cell.expect,
@@ -94,7 +106,7 @@ def program_inputs(site: Site, cell: Cell, source: Path, **own: object) -> dict[
         "runner": cell.hardware.runner,
     } | own
     listed = [path for pattern in cell.settings.inputs for path in site.matching(pattern)]
-    files = {Input("file", site.relative(source)): digest(source)}
+    files = {Input("file", site.relative(source)): digest(source)} if source else {}
     for path in listed:
         names = site.repository.names_in(path) if path.is_dir() else None
         files[Input("folder" if names else "file", site.relative(path))] = names or digest(path)

@@ -14,6 +14,7 @@ from asrun.base.files import Place, read_toml
 from asrun.model import schema
 from asrun.model.axes import DEBUG, LOCKED, Axes, Selector, spoken
 from asrun.model.cell import Cell, Quote
+from asrun.model.conflicts import conflicts
 from asrun.model.schema import KINDS, Device, Outcome, Program, Settings
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ _FOREIGN = {
 }
 # A case that names its own program does not inherit the other ways of naming one.
 _DISPLACES = _FOREIGN | {"bin": ["example"], "example": ["bin"]}
+_DISPLACES["command"] = [*_FOREIGN["command"], "versions"]
 
 
 def read_manifest(path: Path, devices: Mapping[str, Device], sets: Collection[str]) -> list[Cell]:
@@ -40,6 +42,9 @@ def read_manifest(path: Path, devices: Mapping[str, Device], sets: Collection[st
         ]
         fields: dict[str, Any] = vars(found[0]) | {"case": "", "kind": "quote", "expect": "ok"}
         for key, own in program.quotes.items():
+            if found[0].kind == "command":
+                cause = "a command has no locked dependencies to quote."
+                raise AsrunError(cause, schema.place(path, [name, "quotes"]))
             if own.version != LOCKED:
                 at = schema.place(path, [name, "quotes", key, "version"])
                 require_known("version set", [own.version], sets, at)
@@ -116,14 +121,16 @@ class _Case:
         displaced = {key for own in self.own for key in _DISPLACES.get(own, ())}
         table = {key: self.shared[key] for key in self.shared.keys() - displaced} | self.own
         table["env"] = self.shared.get("env", {}) | self.own.get("env", {})
+        if "command" in self.own:  # the case has spelt out all of it
+            table.setdefault("args", [])
         settings = msgspec.convert(table, Settings)
         if not (kind := next(filter(table.get, KINDS), None)):
-            cause = f"'{self.program}' needs a {' or a '.join(KINDS)}."
+            cause = f"'{self.program}' needs a script or a crate, or else a command."
             raise AsrunError(cause, schema.place(self.path, [self.program]))
         for key in filter(table.__contains__, _FOREIGN[kind]):
             raise AsrunError(f"'{key}' cannot be used together with '{kind}'.", self.place(key))
-        if settings.bin and settings.example:
-            raise AsrunError("give 'bin' or 'example', not both.", self.place("example"))
+        for key, cause in conflicts(settings):
+            raise AsrunError(cause, self.place(key))
         for build in _names(settings.builds):
             schema.check_name(build, self.path, [self.program, "builds"])
         for pattern in settings.mask:

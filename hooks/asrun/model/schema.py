@@ -46,6 +46,7 @@ class Settings(Section, frozen=True):
 
     script: Text | None = None
     crate: Text | None = None
+    command: Annotated[tuple[Text, ...], Meta(min_length=1)] | None = None
     bin: Text | None = None
     example: Text | None = None
     devices: Names = ("cpu",)
@@ -53,6 +54,7 @@ class Settings(Section, frozen=True):
     versions: Names | dict[str, Names] = (LOCKED,)
     expect: Outcome | dict[str, Outcome] = "ok"
     args: tuple[Text, ...] | None = None
+    stdin: Text = ""
     env: dict[Variable, Text] = {}
     pass_env: tuple[Variable, ...] = ()
     features: tuple[Text, ...] = ()
@@ -63,12 +65,12 @@ class Settings(Section, frozen=True):
 
 
 # Each kind of program, by the key that names its source, with the keys that only it takes.
-KINDS = {"script": (), "crate": ("bin", "example", "builds", "features")}
+KINDS = {"script": (), "crate": ("bin", "example", "builds", "features"), "command": ()}
 QUOTED_BY_VERSION = {"crate"}  # the kinds whose quotes may name a version set
 
 
 class Program(Settings, frozen=True):
-    """A Python script, or a binary of a crate."""
+    """A Python script, a part of a crate, or a command."""
 
     cases: dict[str, Settings] = {}
     quotes: dict[str, Excerpt] = {}

@@ -7,10 +7,16 @@ from pathlib import Path
 from asrun.kinds import kind_of
 from asrun.model import Cell, Site
 
+# For printf, so that the command is one line.
+_ESCAPES = {code: f"\\0{code:03o}" for code in range(32)}
+_ESCAPES |= str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t"})
+
 
 def command(site: Site, cell: Cell) -> str:
     folder, words = kind_of(site, cell).command(cell)
     env = [f"{name}={shlex.quote(value)}" for name, value in cell.env.items()]
     run = " ".join([*env, shlex.join(words)])
+    if cell.settings.stdin:
+        run = f"printf %b {shlex.quote(cell.settings.stdin.translate(_ESCAPES))} | {run}"
     relative = Path(os.path.relpath(folder, site.top)).as_posix()
     return run if relative == "." else f"(cd {shlex.quote(relative)} && {run})"

@@ -43,6 +43,8 @@ class Footprint:
         source = kind_of(site, cell).source(cell)
         sources = [path for path in {source, *run.files} if path.suffix == source.suffix]
         spelt = b" ".join(path.read_bytes() for path in sources if path.is_file())
+        if inline := kind_of(site, cell).inline(cell):  # the rest of its file is no input
+            spelt = inline.text.encode()
         self.left_new_files = any(map(self._appeared, self._stories))
         self.inputs = self._folded(self._inputs(kind_of(site, cell).declared(cell)), spelt)
 

@@ -10,10 +10,12 @@ from asrun.kinds.artifact import Artifact
 
 
 def launch(artifact: Artifact, processes: Processes, bounds: Bounds, skipped: Skipped) -> Exited:
+    def run(command: list[str]) -> Exited:
+        return processes.run(command, artifact.folder, artifact.env, bounds, stdin=artifact.stdin)
+
     if skipped is None:
-        return processes.run(artifact.command, artifact.folder, artifact.env, bounds)
+        return run(artifact.command)
     with tempfile.TemporaryDirectory(prefix="asrun-") as scratch:
         observation = Observation(Path(scratch, "log"))
-        command = observation.command(artifact.command, artifact.env, skipped, "tied")
-        exited = processes.run(command, artifact.folder, artifact.env, bounds)
+        exited = run(observation.command(artifact.command, artifact.env, skipped, "tied"))
         return replace(exited, touches=observation.touches())

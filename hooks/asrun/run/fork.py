@@ -14,7 +14,7 @@ from typing import IO, cast
 
 from asrun.base.files import digest_of
 from asrun.base.observation import Mode, Observation, Skipped
-from asrun.base.processes import Bounds, Exited, Processes, kill_tree
+from asrun.base.processes import Bounds, Exited, Processes, input_of, kill_tree
 from asrun.kinds.artifact import Artifact
 from asrun.kinds.python.modules import SUFFIXES
 from asrun.kinds.python.packages import installed_state
@@ -56,12 +56,14 @@ class Warm:
                 command,
                 cwd=self._folder,
                 env=env,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if artifact.stdin else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,  # Python sets up its streams by what they are at the start
                 stderr=subprocess.STDOUT,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        if self._process.stdin:
+            self._process.stdin.close()
 
     def close(self) -> None:
         kill_tree(self._process.pid)
@@ -142,7 +144,9 @@ class Warm:
         (output, their_output), (reply, their_reply) = os.pipe(), os.pipe()
         with open(output, "rb", buffering=0) as pipe, open(reply, "rb") as replies:
             try:
-                socket.send_fds(self._channel, [request.encode()], [their_output, their_reply])
+                with input_of(artifact.stdin) as given:
+                    descriptors = [given, their_output, their_reply]
+                    socket.send_fds(self._channel, [request.encode()], descriptors)
             finally:
                 os.close(their_output)
                 os.close(their_reply)
@@ -167,7 +171,8 @@ class WarmPool:
         if not artifact.preload or sys.platform != "linux":
             return None
         env = artifact.env | {"ASRUN_TRACE": ""}
-        key = (artifact.folder, tuple(sorted(env.items())), artifact.preload, skipped)
+        piped = bool(artifact.stdin)
+        key = (artifact.folder, tuple(sorted(env.items())), artifact.preload, skipped, piped)
         with self._lock:
             if (installed := installed_state()) != self._installed:
                 self.close()

@@ -11,7 +11,9 @@ from asrun.run.normalize.masks import MaskError
 
 
 def without_noise(site: Site, cell: Cell, text: str, places: Mapping[str, str]) -> str:
-    source = kind_of(site, cell).source(cell).read_text("utf-8", errors="replace")
+    kind = kind_of(site, cell)
+    inline = kind.inline(cell)
+    source = inline.text if inline else kind.source(cell).read_text("utf-8", errors="replace")
     seconds = cell.settings.timeout or site.config.limits.timeout
     try:
         return normalize(text, places, cell.settings.mask, source=source, seconds=seconds)

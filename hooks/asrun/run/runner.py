@@ -134,6 +134,7 @@ class Runner:
     def _launch(self, cell: Cell, artifact: Artifact) -> Exited:
         """By fork where that equals a new process, and otherwise directly."""
         bounds = self._bounds(cell)
+        artifact = replace(artifact, stdin=artifact.stdin or cell.settings.stdin)
         warm = self.warm if self.site.config.fork else None
         own = roots(kind_of(self.site, cell), cell)
         observes = self.site.config.observe

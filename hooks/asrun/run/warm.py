@@ -2,7 +2,7 @@
 
     python warm.py SOCKET FOLDER MODE MODULE...
 
-A request is a JSON message with two descriptors: the pipe for the output, and one for the
+A request is a JSON message with three descriptors: for the input, for the output, and for the
 replies, which are the child's id and then its exit status. MODE is the observer's.
 """
 
@@ -28,22 +28,24 @@ def serve(channel: socket.socket) -> dict[str, Any]:
     """Returns only in a child, with its request."""
     signal.signal(signal.SIGCHLD, _reap)
     while True:
-        message, descriptors, _, _ = socket.recv_fds(channel, 1 << 18, 2)
+        message, descriptors, _, _ = socket.recv_fds(channel, 1 << 18, 3)
         if not message:  # asrun has ended, perhaps by a kill
             for pid in _replies:
                 os.kill(pid, signal.SIGKILL)
             os._exit(0)
-        output, reply = descriptors
+        given, output, reply = descriptors
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
         if (pid := os.fork()) == 0:
             os.setsid()
+            os.dup2(given, 0)
             os.dup2(output, 1)
             os.dup2(output, 2)
-            for descriptor in (output, reply, channel.detach(), *_replies.values()):
+            for descriptor in (given, output, reply, channel.detach(), *_replies.values()):
                 os.close(descriptor)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
             return dict(json.loads(message))
+        os.close(given)
         os.close(output)
         os.write(reply, b"%d\n" % pid)
         _replies[pid] = reply

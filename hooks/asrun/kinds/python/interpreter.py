@@ -24,7 +24,7 @@ from asrun.model import Cell, Outcome
 if TYPE_CHECKING:
     from asrun.kinds.python.environment import Environment
 
-_PLACES = {
+PLACES = {
     sysconfig.get_path("purelib"): "site-packages",
     sysconfig.get_path("platlib"): "site-packages",
     sysconfig.get_path("stdlib"): "$PYTHON",
@@ -46,7 +46,7 @@ def prepare(
         own.require_imports(script)
     else:
         require_imports(path, script, search, pins)
-    python, places = (str(own.interpreter), own.places) if own else (sys.executable, _PLACES)
+    python, places = (str(own.interpreter), own.places) if own else (sys.executable, PLACES)
     packages = own.used_packages if own else partial(used_packages, pins=pins)
     trace = Path(workshop.keep.enter_context(tempfile.TemporaryDirectory(prefix="asrun-")), "trace")
     trace.touch()

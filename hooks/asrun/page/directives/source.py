@@ -25,6 +25,7 @@ class Code(View):
     anchor: str
     text: str
     title: str
+    language: str = ""  # where the file's name does not tell it
     template = "code"
     block = True
 
@@ -78,22 +79,30 @@ def code(
         if not (site.root / wanted).resolve().is_relative_to(site.top):
             raise AsrunError(f"{file} lies outside the repository.")
         path = wanted
+    elif any(texts := [kind_of(site, s.cell).inline(s.cell) for s in statuses]):
+        own = agreed([(s.cell, t) for s, t in zip(statuses, texts, strict=True)], "their source")
+        assert own
+        return Code(statuses, path, anchor, _cut(own.text, anchor, address), title, own.language)
     return Code(statuses, path, anchor, anchored(site.root / path, anchor), title)
 
 
 def anchored(path: Path, anchor: str) -> str:
+    return _cut(read_text(path), anchor, path.name)
+
+
+def _cut(text: str, anchor: str, name: str) -> str:
     """The lines between an anchor's comments, or all lines; never the comments themselves."""
     kept, names, inside = [], set(), not anchor
-    for line in read_text(path).split("\n"):
+    for line in text.split("\n"):
         if mark := _ANCHOR.match(line):
             names |= {mark[2]} if mark[1] == "ANCHOR" else set()
             inside = mark[1] == "ANCHOR" if mark[2] == anchor else inside
         elif inside:
             kept.append(line)
     if anchor and anchor not in names:
-        raise AsrunError(f"in {path.name}: {unknown('anchor', anchor, names)}")
+        raise AsrunError(f"in {name}: {unknown('anchor', anchor, names)}")
     if anchor and inside:
-        raise AsrunError(f"in {path.name}: 'ANCHOR: {anchor}' has no 'ANCHOR_END: {anchor}'.")
+        raise AsrunError(f"in {name}: 'ANCHOR: {anchor}' has no 'ANCHOR_END: {anchor}'.")
     return textwrap.dedent("\n".join(kept)).strip("\n")
 
 

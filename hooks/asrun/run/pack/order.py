@@ -16,6 +16,7 @@ def order(site: Site, cell: Cell, parcel: Parcel) -> dict[str, Any]:
         "identify": _command(site, device.identify),
         "runner": _command(site, device.runner),
         "command": parcel.command,
+        "stdin": cell.settings.stdin,
         "folder": away(parcel.folder),
         "env": parcel.env,
         "pass_env": cell.pass_env,

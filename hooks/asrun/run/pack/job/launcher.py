@@ -74,7 +74,7 @@ class Launcher:
             skipped = skippable([sys.prefix, sys.base_prefix], [self.root, Path(self.top)])
             command = observation.command(command, env, skipped, "tied")
         run = partial(self._run, folder=order["folder"], env=env, bounds=Bounds(*order["bounds"]))
-        exited = run(command)
+        exited = run(command, stdin=order["stdin"])
         touches, survey = observation.touches(), self._survey(env) if order["survey"] else None
         if exited.exit and order["runner"] and order["idle"]:
             require_sound_runner(lambda: run([*order["runner"], *order["idle"]]), order["pass_env"])
@@ -101,9 +101,15 @@ class Launcher:
         return json.loads(exited.output.splitlines()[-1])  # a warning may come before it
 
     def _run(
-        self, command: list[str], folder: str, env: dict[str, str], bounds: Bounds = _ASKING
+        self,
+        command: list[str],
+        folder: str,
+        env: dict[str, str],
+        bounds: Bounds = _ASKING,
+        stdin: str = "",
     ) -> Exited:
-        return self.processes.run(self._placed(command), Path(self._placed(folder)), env, bounds)
+        where = Path(self._placed(folder))
+        return self.processes.run(self._placed(command), where, env, bounds, stdin=stdin)
 
     def _host(self) -> dict[str, Any]:
         places = {**environment.temporary_folders(), os.path.expanduser("~"): "~"}
