@@ -8,6 +8,7 @@ import click
 from asrun.base.groups import group_by
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
+from asrun.model.fences.cell import FenceCell
 from asrun.page import scan
 from asrun.page.evidence import Evidence
 from asrun.page.statements import Supposed, statement
@@ -42,7 +43,10 @@ def review(selection: Selection, jobs: int | None) -> int:
             codes.append(exit_code(finding, selection.require, written=renewed))
     usage, accepted = Usage(site), 0
     for number, finding in enumerate(drifted, 1):
-        notice = drift("drift", finding, *_resting(usage.of(finding.cell), before, after))
+        uses = usage.of(finding.cell)
+        shown = uses or isinstance(finding.cell, FenceCell)
+        resting = _resting(uses, before, after) if shown else ["No page uses it."]
+        notice = drift("drift", finding, *resting)
         say("", replace(notice, headline=f"{notice.headline} [{number}/{len(drifted)}]"))
         if (answer := _ask()) == "q":
             break
@@ -70,8 +74,6 @@ def _resting(uses: list[Use], before: Evidence, after: Evidence) -> Iterator[str
         same = old.state == "fails" or old.text == new.text
         return new.text if same else f"[{old.text} -> {new.text}]"
 
-    if not uses:
-        yield "No page uses it."
     for group in group_by(uses, lambda use: (use.place.path, use.paragraph)):
         yield from ("", click.style(str(group[0].place), bold=True))
         yield from textwrap.indent(scan.replace(group[0].paragraph, filled), "  ").split("\n")

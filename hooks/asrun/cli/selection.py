@@ -63,7 +63,7 @@ def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
         **rest: Any,
     ) -> int:
         site = open_site(find_config(Path.cwd()))
-        if not site.dir.is_dir():
+        if not site.dir.is_dir() and not site.runs_fences:
             raise AsrunError("there is no such folder, so there are no manifests.", shown(site.dir))
         sets = _names(version, site.versions, "version set")
         where = Selector.of({"device": _names(device, site.devices), "version": sets})

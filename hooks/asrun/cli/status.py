@@ -22,7 +22,7 @@ def status(selection: Selection, no_stale: bool, reports: Reports) -> int:
     due = {s.cell for s in statuses if not s.current and is_required(s.cell, require)}
     stale = {s.cell for s in statuses if no_stale and s.state == "stale"} - due
     if not reports.json:
-        lines = [Notice(s.state, f"{s.cell.name}{s.reason and ': '}{s.reason}") for s in statuses]
+        lines = [Notice(s.state, f"{s.cell.title}{s.reason and ': '}{s.reason}") for s in statuses]
         say(*lines, width=12)
         selection.report_orphans()
         say(tally([found.state for found in statuses]))

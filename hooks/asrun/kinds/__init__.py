@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from asrun.base.groups import group_by
 from asrun.kinds.command import Command
+from asrun.kinds.fence import PythonFence, RustFence, ShellFence
 from asrun.kinds.kind import Kind
 from asrun.kinds.python import Python
 from asrun.kinds.quote import Quotes
@@ -15,6 +16,9 @@ _KINDS: dict[str, type[Kind]] = {
     "crate": Rust,
     "command": Command,
     "quote": Quotes,
+    "python fence": PythonFence,
+    "shell fence": ShellFence,
+    "rust fence": RustFence,
 }
 
 

@@ -56,7 +56,10 @@ def open_site(path: Path) -> Site:
     for item in config["plugins"] if isinstance(config.get("plugins"), list) else ():
         if isinstance(item, dict) and "asrun" in item and len(item) > 1:
             raise AsrunError("indent asrun's options further than its name.", shown(path))
-    return Site(path.parent, options.get("dir") or "experiments", config.get("docs_dir") or "docs")
+    if not isinstance(fences := options.get("fences") or False, bool):
+        raise AsrunError(f"fences must be true or false, but is {fences!r}.", shown(path))
+    folders = options.get("dir") or "experiments", config.get("docs_dir") or "docs"
+    return Site(path.parent, *folders, fences)
 
 
 def entry(listed: Any, name: str) -> Any:

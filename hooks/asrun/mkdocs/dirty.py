@@ -6,6 +6,7 @@ from pathlib import Path
 from mkdocs.structure.files import File, Files
 from mkdocs.utils.meta import get_data
 
+from asrun.model.fences.blocks import fenced
 from asrun.page import scan
 
 
@@ -17,9 +18,13 @@ def discard_built_pages(files: Files, *, all_of_them: bool) -> None:
         built = Path(file.abs_dest_path)
         # The HTML tells of directives that came from a snippet, or from a post.
         if built.is_file() and (
-            all_of_them or any(scan.find(_source(file))) or b'class="asrun' in built.read_bytes()
+            all_of_them or _has_evidence(_source(file)) or b'class="asrun' in built.read_bytes()
         ):
             built.unlink()
+
+
+def _has_evidence(source: str) -> bool:
+    return any(scan.find(source)) or any(fenced(source.splitlines()))
 
 
 def _has_value_in_title(file: File) -> bool:

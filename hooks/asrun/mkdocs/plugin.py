@@ -27,6 +27,7 @@ from asrun.mkdocs.refresh import refresh, unchecked
 from asrun.model import Cell, Site
 from asrun.page.evidence import Evidence
 from asrun.page.extension import AsrunExtension
+from asrun.page.fences.converter import Converter
 from asrun.page.render import ASSETS, Page
 from asrun.page.translation import differences
 from asrun.records import in_ci
@@ -44,6 +45,7 @@ log = get_plugin_logger("asrun")
 
 class AsrunConfig(Config):  # type: ignore[no-untyped-call]
     dir = config_options.Type(str, default="experiments")
+    fences = config_options.Type(bool, default=False)
     # Under `serve`. By default, only if no unknown plugin could be misled by it.
     incremental = config_options.Optional(config_options.Type(bool))
 
@@ -89,11 +91,12 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
 
     def on_pre_build(self, config: MkDocsConfig) -> None:
         bypass_macros(config)
+        self._extension.converter = Converter(config.markdown_extensions, config.mdx_configs)
         if _is_later_language(config):
             return
         self._pages.clear()
         root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
-        folders = (root, self.config.dir, config.docs_dir)
+        folders = (root, self.config.dir, config.docs_dir, self.config.fences)
         if self._session:
             self._session.begin(folders, config, self.config.incremental)
             return
@@ -171,7 +174,8 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
     def _page(self, config: MkDocsConfig, path: str | None, name: str = "", text: str = "") -> Page:
         if path and Path(path).is_file():
             name, text = shown(Path(path)), read_text(Path(path))
-        return Page(self.evidence, _language(config), name, text, publishes=True)
+        file = Path(path) if path else None
+        return Page(self.evidence, _language(config), name, text, publishes=True, path=file)
 
     def _fail_on(self, page: Page) -> None:
         """Under `serve` the build goes on, and the page shows each fault in its place."""

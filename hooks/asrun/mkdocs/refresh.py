@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 
 from asrun.base.errors import AsrunError
+from asrun.base.groups import group_by
 from asrun.base.signals import interruptible
 from asrun.model import Cell
 from asrun.page.evidence import Evidence
@@ -65,10 +66,18 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> dict[Cell, str]:
 
 def unchecked(page: Page, lacking: Mapping[Cell, str]) -> Iterator[str]:
     """Where a page rests on a required cell that has no current record."""
+    reasons = {cell.file: reason for cell, reason in lacking.items()}
+
+    def said(place: object, cell: Cell) -> str:
+        return (
+            f"{place}: {cell.name} is required, has no current record, "
+            f"and cannot run here: {reasons[cell.file]}"
+        )
+
     for directive, view in page.views.items():
-        cells = [status.cell for status in view.statuses if status.cell in lacking]
+        cells = [status.cell for status in view.statuses if status.cell.file in reasons]
         if cells and view.template != "code":  # which shows the source as it is
-            yield (
-                f"{page.place(directive)}: {cells[0].name} is required, has no current record, "
-                f"and cannot run here: {lacking[cells[0]]}"
-            )
+            yield said(page.place(directive), cells[0])
+    for same in group_by((status.cell for status in page.fences), lambda cell: cell.file):
+        if same[0].file in reasons:
+            yield said(same[0].place(), same[0])

@@ -41,6 +41,11 @@ class Cell:
     def name(self) -> str:
         return f"{self.address} ({' '.join(spoken(self.axes))})"
 
+    @property
+    def title(self) -> str:
+        """Its name, with whatever else a reader needs to find it."""
+        return self.name
+
     @cached_property
     def file(self) -> str:
         """Where its record lies, below the records folder."""

@@ -115,6 +115,7 @@ class Config(Section, frozen=True):
     devices: dict[str, Device] = {}
     versions: dict[str, dict[str, str]] = {}
     limits: Limits = Limits()
+    fences: bool = False
     fork: bool = True
     observe: bool = True
     preload: tuple[str, ...] = ()

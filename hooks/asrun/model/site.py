@@ -13,6 +13,8 @@ from asrun.base.files import normal, now, read_toml, shown
 from asrun.model import schema
 from asrun.model.axes import LOCKED
 from asrun.model.cell import Cell
+from asrun.model.fences import Fences
+from asrun.model.fences.cell import EXPERIMENT
 from asrun.model.manifest import read_manifest
 from asrun.model.repository import Repository
 from asrun.model.schema import Config, Device
@@ -24,11 +26,14 @@ _NOT_MANIFESTS = {"asrun.toml", "Cargo.toml", "pyproject.toml", "rust-toolchain.
 class Site:
     """`root` holds `mkdocs.yml`; `dir` and `docs` are relative to it."""
 
-    def __init__(self, root: Path, dir: str = "experiments", docs: str = "docs") -> None:
+    def __init__(
+        self, root: Path, dir: str = "experiments", docs: str = "docs", fences: bool = False
+    ) -> None:
         self.opened = now()
         self.root = root.resolve()
         self.dir = normal(self.root / dir)
         self.docs = self.root / docs
+        self._fences = fences
         self.records = self.dir / "records"
         self.relative = cache(self._relative)
         self._files: dict[tuple[str, str], Path] = {}
@@ -36,7 +41,7 @@ class Site:
 
     def reopened(self) -> "Site":
         """The same site, with nothing read yet."""
-        site = Site(self.root, str(self.dir), str(self.docs))
+        site = Site(self.root, str(self.dir), str(self.docs), self._fences)
         site.top = self.top
         return site
 
@@ -76,6 +81,16 @@ class Site:
         return {LOCKED: {}, **self.config.versions}
 
     @property
+    def runs_fences(self) -> bool:
+        return self._fences or self.config.fences
+
+    @cached_property
+    def fences(self) -> Fences | None:
+        if not self.runs_fences:
+            return None
+        return Fences(self.docs, self.records, self.devices["cpu"], self.relative)
+
+    @property
     def manifests(self) -> list[Path]:
         found = sorted(self.dir.glob("[!.]*.toml"))
         return [path for path in found if path.name not in _NOT_MANIFESTS]
@@ -89,6 +104,12 @@ class Site:
                 found[path.stem] = read_manifest(path, self.devices, self.versions)
             except AsrunError as error:
                 found[path.stem] = error
+        if self.fences and self.fences.pages:
+            faults = [str(fault) for fault in self.fences.faults]
+            if EXPERIMENT in found:
+                place = shown(self.dir / f"{EXPERIMENT}.toml")
+                faults.append(f"{place}: the pages' fences have this name. Rename the manifest.")
+            found[EXPERIMENT] = AsrunError("\n".join(faults)) if faults else [*self.fences.cells]
         return found
 
     def _cells_of(self, experiment: str) -> list[Cell]:
@@ -108,6 +129,8 @@ class Site:
             for cell in cells if isinstance(cells, list) else ():
                 for address in {cell.experiment, f"{cell.experiment}/{cell.program}", cell.address}:
                     found[address].append(cell)
+        for address, parts in self.fences.named.items() if self.fences else ():
+            found[address] += [part.whole for part in parts]
         return dict(found)
 
     def select(self, addresses: Iterable[str]) -> list[Cell]:
@@ -120,7 +143,9 @@ class Site:
         return list(chosen) or self.cells
 
     def of_programs(self, *addresses: str) -> list[Cell]:
-        """The same without the quotes."""
+        """The same without the quotes. A fence's id gives that fence, not its whole session."""
+        if self.fences and len(addresses) == 1 and (parts := self.fences.addressed(*addresses)):
+            return [*parts]
         return [cell for cell in self.select(addresses) if not cell.quote]
 
     def orphans(self) -> list[Path]:

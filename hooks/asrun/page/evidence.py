@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import TypeVar
 
 from packaging.utils import canonicalize_name as canonical
@@ -9,6 +10,7 @@ from packaging.utils import canonicalize_name as canonical
 from asrun.base.errors import AsrunError, require_known, unknown
 from asrun.kinds import kind_of
 from asrun.model import EVERY, LOCKED, Cell, Input, Record, Selector, Site
+from asrun.model.fences.cell import FenceCell, FencePart
 from asrun.page.operand import brief
 from asrun.records import Status, inputs_now, status_of
 
@@ -36,6 +38,9 @@ class Evidence:
         self._versions: dict[str, object] = {}
 
     def status(self, cell: Cell) -> Status:
+        if isinstance(cell, FencePart):
+            whole = self.status(cell.whole)
+            return replace(whole, cell=cell, record=whole.record and cell.cut(whole.record))
         if cell not in self._statuses:
             self._statuses[cell] = status_of(self.site, cell)
         return self._statuses[cell]
@@ -46,7 +51,7 @@ class Evidence:
 
     def version(self, cells: Iterable[Cell]) -> list[object]:
         """Something that changes whenever a directive on these cells' experiments could."""
-        names = sorted({cell.experiment for cell in cells})
+        names = sorted({c.address if isinstance(c, FencePart) else c.experiment for c in cells})
         return [self._version(name) for name in names] + [self._texts() for _ in names[:1]]
 
     def _texts(self) -> object:
@@ -65,7 +70,8 @@ class Evidence:
     def _shown(self, cell: Cell) -> object:
         recorded = cell.file, self.status(cell).record, self.inputs_now(cell)
         work = cell.file in self.running, self.failures.get(cell.file)
-        return cell.settings, cell.hardware, recorded, work
+        written = cell.copies if isinstance(cell, FenceCell) else cell.settings
+        return written, cell.hardware, recorded, work
 
     def show_work(self, running: set[str], failures: dict[str, str]) -> None:
         if (running, failures) != (self.running, self.failures):

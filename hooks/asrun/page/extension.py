@@ -8,6 +8,7 @@ import html
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -17,8 +18,10 @@ from markdown import Extension, Markdown
 from asrun.base.errors import AsrunError
 from asrun.page import excerpt, scan
 from asrun.page.evidence import Evidence
+from asrun.page.fences.conversion import FenceConversion
+from asrun.page.fences.converter import Converter
 from asrun.page.render import Page
-from asrun.page.standalone import inline_assets, open_page
+from asrun.page.standalone import inline_assets, open_converter, open_page
 
 # Letters and digits alone, so that a highlighter keeps it in one piece. No program can print it,
 # which matters since a heading passes through the postprocessors more than once.
@@ -43,13 +46,27 @@ class AsrunExtension(Extension):
             "root": ["", "The folder of the site's configuration; by default the site's, or here"],
             "dir": ["experiments", "The folder of manifests, relative to root"],
             "language": ["", "The language of the labels; by default the theme's, or English"],
+            "fences": [False, "Whether fences with the option exec are programs"],
         }
+        self.converter: Converter | None = None
         self.evidence: Evidence | None = None
         self.page: Page | None = None
         super().__init__(**options)
 
     def extendMarkdown(self, md: Markdown) -> None:
         conversion = _Conversion(self, md)
+        fences = FenceConversion(md, cache(lambda: self.converter or open_converter(md)))
+        of_fences: list[tuple[Any, object, float]] = [
+            # Before snippets (32), and then between the tidying of spaces (30) and other fences.
+            (md.preprocessors, lambda lines: fences.take(conversion.open(lines), lines), 33),
+            (md.preprocessors, lambda lines: fences.stash(conversion.page, lines), 26),
+            # Around the table of contents (5).
+            (md.treeprocessors, fences.lend_headings, 5.5),
+            (md.treeprocessors, fences.take_headings_back, 4.5),
+            (md.postprocessors, fences.inject, -51),
+        ]
+        for registry, step, rank in of_fences:
+            registry.register(SimpleNamespace(run=step), f"asrun fences {rank}", rank)
         steps: list[tuple[Any, object, int]] = [
             # After fences are set aside (25) and before raw HTML is (20).
             (md.preprocessors, conversion.start, 22),
@@ -69,15 +86,18 @@ class _Conversion:
         self.finished = False
         self.origin = extension.page  # an excerpt is converted long after its own page
 
-    def start(self, lines: list[str]) -> list[str]:
-        self.finished, text = False, "\n".join(lines)
+    def open(self, lines: list[str]) -> Page:
+        text = "\n".join(lines)
         if self.origin and excerpt.is_excerpt(self.md):
             self.page = excerpt.open_excerpt(self.md, self.origin)
         else:
             self.page = self.extension.page or open_page(self.md, self.extension.getConfigs(), text)
         self.page.link = self._link
-        self.directives = []
-        return scan.replace(text, self._token).split("\n")
+        return self.page
+
+    def start(self, lines: list[str]) -> list[str]:
+        self.finished, self.directives = False, []
+        return scan.replace("\n".join(lines), self._token).split("\n")
 
     def finish(self, root: Element) -> None:
         self.finished = True
@@ -99,7 +119,7 @@ class _Conversion:
             return text
         if not self.extension.page and self.page.errors:
             raise AsrunError("\n".join(map(str, self.page.errors)))
-        if not self.extension.page and self.page.views:
+        if not self.extension.page and (self.page.views or self.page.fences):
             return text + self.page.footer() + inline_assets()
         if excerpt.is_excerpt(self.md):
             return excerpt.with_footer(text, self.page.footer())

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from asrun.page.labels import Labels
 from asrun.page.registry import evaluate
 from asrun.page.text import escaped
 from asrun.page.view import View
+from asrun.records import Status
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -56,6 +57,8 @@ class Page:
     link: Callable[[str], str] = str  # from a link as the author writes it to its URL
     scope: str = ""  # begins each id, where several pages are shown as one
     home: str = ""  # the URL of the page itself, where it is shown inside another
+    path: Path | None = None  # of its file
+    fences: list[Status] = field(default_factory=list)
     _footer: list[tuple[str, View]] = field(default_factory=list)
     _noticed: set[str] = field(default_factory=set)
 
@@ -65,8 +68,19 @@ class Page:
             view = self._view(directive)
             html = self._render(view.template, view=view)
         except AsrunError as error:
-            return self._render("fault", message=str(self._fault(error, directive))), False
-        return html + self._notices(view), view.block
+            return self._fault(error, directive), False
+        return html + self._notices(view.statuses, block=view.block), view.block
+
+    def fence(self, status: Status, html: str) -> str:
+        """Its HTML as it is, unless its record is not current."""
+        self.fences.append(status)
+        marked = html if status.current else self._render("fence", status=status, html=html)
+        return marked + self._notices([status], block=True)
+
+    def fault(self, error: AsrunError) -> str:
+        if all(str(error) != str(known) for known in self.errors):
+            self.errors.append(error)
+        return self._render("fault", message=str(error))
 
     def plain(self, directive: str) -> str:
         try:
@@ -122,19 +136,16 @@ class Page:
             self.views[directive] = evaluate(self.evidence, directive)
         return self.views[directive]
 
-    def _fault(self, error: AsrunError, directive: str) -> AsrunError:
+    def _fault(self, error: AsrunError, directive: str) -> str:
         shown = textwrap.shorten(directive, 400, placeholder=" ...")
-        fault = AsrunError(f"{shown}\n  {error}", self.place(directive))
-        if all(str(fault) != str(known) for known in self.errors):
-            self.errors.append(fault)
-        return fault
+        return self.fault(AsrunError(f"{shown}\n  {error}", self.place(directive)))
 
-    def _notices(self, view: View) -> str:
+    def _notices(self, statuses: Iterable[Status], *, block: bool) -> str:
         """What `serve` is doing with these cells, said once on a page."""
-        cells = [status.cell for status in view.statuses if status.cell.file not in self._noticed]
+        cells = [status.cell for status in statuses if status.cell.file not in self._noticed]
         running = [cell for cell in cells if cell.file in self.evidence.running]
         failed = [cell for cell in cells if cell.file in self.evidence.failures]
-        if view.block:
+        if block:
             self._noticed.update(cell.file for cell in cells)
         elif not failed:
             return ""

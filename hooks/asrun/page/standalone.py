@@ -10,20 +10,32 @@ from markdown import Markdown
 from asrun.base.files import read_text, shown
 from asrun.model import Site
 from asrun.page.evidence import Evidence
+from asrun.page.fences.converter import Converter
 from asrun.page.render import ASSETS, Page
 
 
 def open_page(md: Markdown, options: Mapping[str, Any], text: str) -> Page:
-    # Zensical tells extensions of the site and the page through this preprocessor.
-    known = "rendering_context" in md.preprocessors
-    context: Any = md.preprocessors["rendering_context"] if known else None
+    context = _context(md)
     config = context.config if context else {}
     root = Path(config.get("root_dir", ""), options["root"])
-    site = Site(root, options["dir"], config.get("docs_dir", "docs"))
+    site = Site(root, options["dir"], config.get("docs_dir", "docs"), options["fences"])
     language = options["language"] or config.get("theme", {}).get("language") or "en"
     if context and (path := site.docs / context.page.path).is_file():
-        return Page(Evidence(site), language, shown(path), read_text(path))
+        return Page(Evidence(site), language, shown(path), read_text(path), path=path)
     return Page(Evidence(site), language, "page", text)
+
+
+def open_converter(md: Markdown) -> Converter:
+    config = context.config if (context := _context(md)) else {}
+    return Converter(
+        config.get("markdown_extensions", ["fenced_code"]), config.get("mdx_configs", {})
+    )
+
+
+def _context(md: Markdown) -> Any:
+    """Zensical tells extensions of the site and the page through this preprocessor."""
+    known = "rendering_context" in md.preprocessors
+    return md.preprocessors["rendering_context"] if known else None
 
 
 @cache

@@ -10,6 +10,7 @@ from jinja2 import nodes
 from asrun.base.errors import AsrunError
 from asrun.base.files import Place, read_text
 from asrun.model import AXES, LOCKED, Cell, Selector, Site
+from asrun.model.fences.cell import FenceCell
 from asrun.page import scan
 from asrun.page.expression import parse
 from asrun.page.registry import DIRECTIVES
@@ -30,6 +31,8 @@ class Usage:
 
     def of(self, cell: Cell) -> list[Use]:
         addresses = {f"{cell.experiment}/{cell.program}", cell.address}
+        if isinstance(cell, FenceCell):
+            addresses = {cell.address, *cell.ids}
         calls = [found for address in addresses for found in self._calls.get(address, ())]
         uses = {
             use

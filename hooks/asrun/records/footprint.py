@@ -13,6 +13,8 @@ from asrun.kinds import kind_of
 from asrun.kinds.artifact import Run
 from asrun.kinds.kind import roots
 from asrun.model import Cell, Input, Site
+from asrun.model.fences.cell import CODE
+from asrun.model.fences.listing import NAME
 from asrun.records.absent import absent_inputs, first_absent
 
 _PACKAGE = Path(__file__).parents[1]
@@ -88,6 +90,7 @@ class Footprint:
         # That a folder exists follows from what lies in it, and git keeps no empty one.
         present = [path for (_, path) in found if os.path.lexists(path)]
         present += [self._site.root / key.name for key in declared if key.kind == "file"]
+        present += [self._site.root / NAME] if CODE in declared else []  # a fence runs there
         present += map(Path, self._machine)
         implied = {up for path in present for up in normal(path).parents}
         prepared = {up for path in written for up in path.parents} & stories.keys()

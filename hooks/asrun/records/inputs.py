@@ -80,6 +80,8 @@ def describe(site: Site, cell: Cell, key: Input) -> str:
     match key.kind:
         case "settings" if cell.hardware.compilation or cell.hardware.runner:  # one digest for both
             return f"the device {cell.device} in asrun.toml or {key.name}"
+        case "fence":
+            return "its code"
         case "folder":
             return f"the list of files in {key.name}"
         case "versions":

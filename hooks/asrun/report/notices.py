@@ -45,7 +45,7 @@ def word(finding: Finding, words: dict[Verdict, str]) -> str:
 def behind(status: Status) -> Notice:
     reason = f": {status.reason}".rstrip(".") if status.reason else ""
     repair = f"Run `{_repair(status.cell)}`."
-    return Notice("behind", f"{status.cell.name} is {status.state}{reason}. {repair}")
+    return Notice("behind", f"{status.cell.title} is {status.state}{reason}. {repair}")
 
 
 def drift(first: str, finding: Finding, *advice: str) -> Notice:
@@ -57,12 +57,12 @@ def drift(first: str, finding: Finding, *advice: str) -> Notice:
     details = [f"{finding.status.reason}."] if finding.status.changed else []
     if old.machine != new.machine:
         details.append(f"Recorded on {old.machine}; this run was on {new.machine}.")
-    return Notice(first, finding.cell.name, tuple(details), tuple(diff(old, new)), advice)
+    return Notice(first, finding.cell.title, tuple(details), tuple(diff(old, new)), advice)
 
 
 def recorded(finding: Finding) -> Notice:
     """After a run whose record is written."""
-    first, name = word(finding, RECORDED), finding.cell.name
+    first, name = word(finding, RECORDED), finding.cell.title
     match finding.verdict:
         case "same" | "new":
             return Notice(first, name)
@@ -110,7 +110,7 @@ def tally(verdicts: Sequence[str]) -> str:
 
 
 def _incomplete(finding: Finding) -> Notice:
-    headline = f"{finding.cell.name} depends on {_some(finding.unlisted)}, which its record lacks."
+    headline = f"{finding.cell.title} depends on {_some(finding.unlisted)}, which its record lacks."
     advice = [f"Run `{_repair(finding.cell)}`, or have git ignore what is no source."]
     if finding.status.record and finding.status.record.observed is False:
         advice.append("Where runs are not observed, first add them or their folder to `inputs`.")

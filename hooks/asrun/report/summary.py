@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asrun.model import Cell, Site
+from asrun.model.fences.cell import FenceCell
 from asrun.page.usage import Usage
 from asrun.records import Status, is_required
 from asrun.report.notices import Notice
@@ -42,7 +43,8 @@ class Summary:
         """Of a fault: the pages that use the cell, or else its manifest."""
         if not entry.fault:
             return []
-        used = dict.fromkeys(use.place for use in self.site.part(Usage).of(entry.cell))
+        own = entry.cell.places if isinstance(entry.cell, FenceCell) else []
+        used = dict.fromkeys([*own, *(use.place for use in self.site.part(Usage).of(entry.cell))])
         return [(self.from_top(path), line) for path, line in used or [entry.cell.place("")]]
 
     def from_top(self, path: Path) -> str:

@@ -11,10 +11,13 @@ from asrun.kinds import kind_of
 from asrun.kinds.artifact import Run
 from asrun.kinds.python.modules import modules_at
 from asrun.model import Cell, Input, Record, Site
+from asrun.model.fences.cell import FenceCell
+from asrun.model.fences.listing import tidy
 from asrun.records import Fault, Result, inputs_now
 from asrun.records.absent import appeared
 from asrun.records.footprint import Footprint
 from asrun.run.machine import Host, this_host
+from asrun.run.misfit import misfit
 from asrun.run.mishap import mishap
 from asrun.run.noise import without_noise
 from asrun.run.normalize import as_lines
@@ -29,6 +32,7 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
             raise AsrunError(f"no file matches '{pattern}' in inputs.", cell.place("inputs"))
     places = host.places | run.places
     output = as_lines(run.output) if run.origin else _cleaned(site, cell, run.output, places)
+    output = tidy(output) if isinstance(cell, FenceCell) else output
     if cause := mishap(run):
         raise EvidenceError("\n".join([f"{cause}, so the run does not count.", *_excerpt(output)]))
     footprint = Footprint(site, cell, run)
@@ -39,7 +43,11 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
     runner = "" if run.outcome == "compile-error" else shlex.join(cell.hardware.runner)
     provenance = run.origin, ran_on, run.observed, run.hardware, " ".join(runner.split())
     record = Record(output, run.outcome, run.exit, host.platform, run.versions, now, *provenance)
-    if run.outcome != cell.expect:
+    if isinstance(cell, FenceCell):
+        if fault := misfit(site, cell, run, output):
+            message = "\n".join([fault[0], *_excerpt(fault[1]), fault[2]])
+            return Result(cell, None, "failed", message, record)
+    elif run.outcome != cell.expect:
         return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
     changed = any(moved(site, key, found.get(key, "")) for key in now)
     return Result(cell, record, disturbed=changed or footprint.left_new_files)
@@ -67,7 +75,7 @@ def moved(site: Site, key: Input, found: str) -> bool:
     """Whether an input is no longer what the run found, or was saved since the site was read."""
     path = site.located(key.name)
     # The run was set up from the very values that it lists.
-    if key.kind in ("pin", "settings", "versions"):
+    if key.kind in ("pin", "settings", "versions", "fence"):
         return False
     if key.kind == "absent":
         return bool(appeared(site, key.name))

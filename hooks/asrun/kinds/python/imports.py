@@ -46,19 +46,24 @@ def used_packages(
     named = modules & script.imports
     # Also what it looked for in vain, by the name that a pin would most likely have.
     direct = {found for name in named for found in on.providers([name]) or [canonical(name)]}
-    used = direct | _indirect(direct, modules, files, pins, on)
+    used = direct | _indirect(direct, modules, _sources(script, files), pins, on)
     # The version of an indirect package without a pin is whatever the machine has.
     return used, packages.require({"python", *direct, *(p for p in used if p in pins)}, pins, on)
 
 
+def _sources(script: Script, files: frozenset[Path]) -> bytes:
+    """Of the files that it read, and of a script that is in no file."""
+    inline = [text for path, text in script.texts.items() if not path.exists()]
+    return b" ".join([*inline, *(path.read_bytes() for path in files if path.suffix == ".py")])
+
+
 def _indirect(
-    direct: set[str], modules: set[str], files: frozenset[Path], pins: Pins, on: Installation
+    direct: set[str], modules: set[str], sources: bytes, pins: Pins, on: Installation
 ) -> set[str]:
     """The imported packages that the script names, or that its packages declare.
 
     Not those that a package merely tries to import: they vary by machine.
     """
-    sources = b" ".join(path.read_bytes() for path in files if path.suffix == ".py")
     words = {word.decode() for word in re.findall(rb"\w+", sources)}
     imported = on.providers(modules)
     named = direct | on.providers(modules & words)

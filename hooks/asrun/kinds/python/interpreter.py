@@ -57,7 +57,7 @@ def prepare(
 
     def conclude(exited: Exited) -> Run:
         traced = Trace.read(trace)
-        files, modules = traced.files | {path}, set(traced.names("i"))
+        files, modules = traced.files | own_file(kind, cell), set(traced.names("i"))
         used, versions = packages(script, modules, files, exited)
         outcome: Outcome = "error" if exited.exit else "ok"
         seen = [touch for touch in exited.touches or () if touch.path != str(trace)]
@@ -83,8 +83,14 @@ def surroundings(
     # Python looks for a linked script's modules beside the file itself.
     beside = path.resolve().parent if path.is_symlink() else folder
     search = [beside, *(normal(folder / name) for name in _extra(env))]
-    script = Script.read(path, [entry for entry in search if any(map(entry.is_relative_to, tops))])
+    inside = [entry for entry in search if any(map(entry.is_relative_to, tops))]
+    inline = kind.inline(cell)
+    script = Script.read(path, inside, inline.text.encode() if inline else None)
     return script, search, list(dict.fromkeys(tops))
+
+
+def own_file(kind: Kind, cell: Cell) -> set[Path]:
+    return set() if kind.inline(cell) else {kind.source(cell)}
 
 
 def _extra(env: dict[str, str]) -> list[str]:

@@ -10,10 +10,11 @@ from packaging.utils import canonicalize_name as canonical
 from asrun.base.errors import CannotRunError, EvidenceError
 from asrun.base.observation import Touch
 from asrun.kinds.artifact import Run
+from asrun.kinds.kind import Kind
 from asrun.kinds.parcel import PYTHON, Parcel, Receipt, away
 from asrun.kinds.python import Python
 from asrun.kinds.python.imports import used_packages
-from asrun.kinds.python.interpreter import surroundings
+from asrun.kinds.python.interpreter import own_file, surroundings
 from asrun.kinds.python.missing import require_no_missing
 from asrun.kinds.python.pins import Pins
 from asrun.kinds.python.pins.pin import Pin
@@ -28,7 +29,7 @@ _TRACER, _TRACE = Path("/.asrun/tracer"), Path("/.asrun/trace")
 _SURVEYOR = Path("/.asrun/surveyor.py")
 
 
-def parcel(kind: Python, cell: Cell) -> Parcel:
+def parcel(kind: Kind, cell: Cell) -> Parcel:
     path, (script, _, tops) = kind.source(cell), surroundings(kind, cell, cell.env)
     pins, names = _firm(kind, cell), ("python", *sorted(map(canonical, script.imports)))
     firm = {name: pins[name] for name in names if name in pins}
@@ -51,14 +52,14 @@ def parcel(kind: Python, cell: Cell) -> Parcel:
     )
 
 
-def conclude(kind: Python, cell: Cell, receipt: Receipt) -> Run:
+def conclude(kind: Kind, cell: Cell, receipt: Receipt) -> Run:
     exited, (script, search, _) = receipt.exited, surroundings(kind, cell, cell.env)
     try:
         survey = msgspec.convert(receipt.survey, Survey)
     except msgspec.ValidationError as error:
         raise EvidenceError(f"its result is damaged: {error}.") from None
     traced = survey.traced(receipt.here)
-    files, modules = traced.files | {kind.source(cell)}, set(traced.names("i"))
+    files, modules = traced.files | own_file(kind, cell), set(traced.names("i"))
     if VersionSet.of(kind.site, cell):
         if exited.exit:
             require_no_missing(exited.output, modules, files, survey)
@@ -73,7 +74,7 @@ def conclude(kind: Python, cell: Cell, receipt: Receipt) -> Run:
     return Run(*ending, touches=touches, observed=exited.touches is not None)
 
 
-def _firm(kind: Python, cell: Cell) -> dict[str, tuple[str, list[str]]]:
+def _firm(kind: Kind, cell: Cell) -> dict[str, tuple[str, list[str]]]:
     """What pins a package on every machine, and the versions of which it must have one."""
     pins, versions = kind.site.part(Pins), VersionSet.of(kind.site, cell)
     firm = {}
@@ -82,13 +83,13 @@ def _firm(kind: Python, cell: Cell) -> dict[str, tuple[str, list[str]]]:
         if found and all(pins.is_firm(pin) and pin.installs and not pin.marker for pin in found):
             firm[name] = found[0].path.name, [pin.version for pin in found]
     if versions:
-        locked = locked_versions(versions, kind.lock(cell))
+        locked = locked_versions(versions, kind.site.part(Python).lock(cell))
         firm |= {name: (f"the version set {versions.name}", own) for name, own in locked.items()}
     return firm
 
 
 def _of_the_set(
-    kind: Python, cell: Cell, script: Script, modules: set[str], survey: Survey
+    kind: Kind, cell: Cell, script: Script, modules: set[str], survey: Survey
 ) -> dict[str, str]:
     """What the script or the set names must be as locked. The rest came with those on that
     machine, so the record names each that differs."""

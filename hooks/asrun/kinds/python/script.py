@@ -26,19 +26,20 @@ class Script:
     _prologue: bool = True
 
     @classmethod
-    def read(cls, path: Path, search: Sequence[Path]) -> "Script":
+    def read(cls, path: Path, search: Sequence[Path], text: bytes | None = None) -> "Script":
+        """`text` is that of a script which is in no file."""
         script = cls()
-        script._visit(path, search)
+        script._visit(path, search, text)
         return script
 
     @property
     def may_fork(self) -> bool:
         return self.parses and not any(map(_INTROSPECTS.search, self.texts.values()))
 
-    def _visit(self, path: Path, search: Sequence[Path]) -> None:
+    def _visit(self, path: Path, search: Sequence[Path], text: bytes | None = None) -> None:
         if path in self.texts:
             return
-        self.texts[path] = path.read_bytes()
+        self.texts[path] = path.read_bytes() if text is None else text
         try:
             tree = ast.parse(self.texts[path])
         except (SyntaxError, ValueError):  # running it will say so

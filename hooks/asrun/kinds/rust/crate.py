@@ -53,15 +53,7 @@ class Crate:
 
     @cached_property
     def toolchain(self) -> tuple[Path, str] | None:
-        """The file that pins the toolchain, and its channel."""
-        for folder in upwards(self.folder, self.top):
-            for path in (folder / "rust-toolchain", folder / "rust-toolchain.toml"):
-                if path.is_file():
-                    if "[" not in (text := read_text(path).strip()):
-                        return path, text
-                    pinned = shapes.read(path, shapes.TOOLCHAIN).get("toolchain", {})
-                    return path, pinned.get("channel", "")
-        return None
+        return pinned_toolchain(self.folder, self.top)
 
     @cached_property
     def configs(self) -> list[Path]:
@@ -144,3 +136,15 @@ class Crate:
         known = self.manifest.get("features", {})
         offered = [name for name in cell.hardware.features if name in known]
         return tuple(sorted({*cell.settings.features, *offered}))
+
+
+def pinned_toolchain(start: Path, top: Path) -> tuple[Path, str] | None:
+    """The file that pins the toolchain, and its channel."""
+    for folder in upwards(start, top):
+        for path in (folder / "rust-toolchain", folder / "rust-toolchain.toml"):
+            if path.is_file():
+                if "[" not in (text := read_text(path).strip()):
+                    return path, text
+                pinned = shapes.read(path, shapes.TOOLCHAIN).get("toolchain", {})
+                return path, pinned.get("channel", "")
+    return None

@@ -42,7 +42,7 @@ class TargetFolder:
         """
         if _WINDOWS:  # a batch file takes 8,191 characters, and rustc's arguments may have more
             return inner
-        bare = self._bare_sysroot()
+        bare = bare_sysroot(self._toolchain, self.own / "sysroot")
         extra = f" --sysroot {shlex.quote(str(bare))}" if bare else ""
         path = self.own / (f"rustc-{digest_of(inner)}.sh" if inner else "rustc.sh")
         call = f"{shlex.quote(inner)} " if inner else ""
@@ -51,19 +51,6 @@ class TargetFolder:
             write_text(path, text)
         path.chmod(0o755)
         return str(path)
-
-    def _bare_sysroot(self) -> Path | None:
-        """The toolchain without rust-src, with which errors gain snippets of std."""
-        real = self._toolchain.sysroot / "lib/rustlib"
-        if not (real / "src").exists():
-            return None
-        bare = self.own / "sysroot"
-        (bare / "lib/rustlib").mkdir(parents=True, exist_ok=True)
-        for entry in real.iterdir():
-            if entry.name not in ("src", "rustc-src"):
-                with suppress(FileExistsError):
-                    (bare / "lib/rustlib" / entry.name).symlink_to(entry)
-        return bare
 
     def scratch(self) -> tempfile.TemporaryDirectory[str]:
         """A folder for binaries, on the same disk so that a link can do for a copy."""
@@ -85,3 +72,16 @@ class TargetFolder:
         for path in filter(Path.exists, (executable, symbols)):
             shutil.copy2(path, copy.parent)
         return copy
+
+
+def bare_sysroot(toolchain: Toolchain, bare: Path) -> Path | None:
+    """The toolchain without rust-src, with which errors gain snippets of std."""
+    real = toolchain.sysroot / "lib/rustlib"
+    if not (real / "src").exists():
+        return None
+    (bare / "lib/rustlib").mkdir(parents=True, exist_ok=True)
+    for entry in real.iterdir():
+        if entry.name not in ("src", "rustc-src"):
+            with suppress(FileExistsError):
+                (bare / "lib/rustlib" / entry.name).symlink_to(entry)
+    return bare

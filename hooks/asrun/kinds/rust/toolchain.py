@@ -24,7 +24,10 @@ _pinned: dict[object, Toolchain] = {}
 
 
 def find_toolchain(crate: Crate, processes: Processes) -> Toolchain:
-    channel = crate.toolchain[1] if crate.toolchain else ""
+    return toolchain_of(crate.toolchain[1] if crate.toolchain else "", crate.folder, processes)
+
+
+def toolchain_of(channel: str, folder: Path, processes: Processes) -> Toolchain:
     for tool in ("cargo", "rustc"):
         if not shutil.which(tool):
             raise CannotRunError(f"{tool} is not installed. Get it from https://rustup.rs.")
@@ -32,7 +35,7 @@ def find_toolchain(crate: Crate, processes: Processes) -> Toolchain:
     if known := _pinned.get(key := tuple(sorted(env.items()))):
         return known
     about, sysroot = (
-        processes.run(["rustc", *args], crate.folder, env, Bounds(60))
+        processes.run(["rustc", *args], folder, env, Bounds(60))
         for args in (["-vV"], ["--print", "sysroot"])
     )
     facts = dict(re.findall(r"(?m)^(\w+): (.+?)\s*$", about.output))

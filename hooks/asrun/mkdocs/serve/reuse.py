@@ -158,7 +158,8 @@ class Reuse:
 
 
 def _cells(page: Page) -> list[Cell]:
-    return [status.cell for view in page.views.values() for status in view.statuses]
+    shown = [status for view in page.views.values() for status in view.statuses]
+    return [status.cell for status in (*shown, *page.fences)]
 
 
 def _own(page: MkDocsPage) -> object:

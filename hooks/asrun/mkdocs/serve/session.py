@@ -14,7 +14,7 @@ from asrun.mkdocs.serve.theme import TemplateCache
 from asrun.model import Site
 from asrun.page.evidence import Evidence
 
-Folders = tuple[Path, str, str]
+Folders = tuple[Path, str, str, bool]
 
 
 class Session:

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asrun.base.errors import AsrunError
-from asrun.base.files import Signature, signature
+from asrun.base.files import signature
 from asrun.kinds import kind_of
 from asrun.kinds.python.pins import Pins
 from asrun.model import Cell
+from asrun.model.fences.pages import pages_with_fences
 from asrun.page.evidence import Evidence
 
 _SOURCES = (".py", ".rs", ".toml", ".lock")
 _NEVER = {"target", "node_modules", "__pycache__", "site-packages"}
-Picture = dict[str, Signature | None]
+Picture = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -27,24 +28,35 @@ class Watch:
     records: Path
     folders: frozenset[Path] = frozenset()
     inputs: frozenset[str] = frozenset()
+    docs: Path | None = None  # where its fences run
 
     def widened(self, evidence: Evidence, cells: Iterable[Cell] | None = None) -> "Watch":
         """Never narrowed: a broken manifest names nothing, and its repair must be seen."""
         site, folders, inputs = evidence.site, set(self.folders), set(self.inputs)
+        docs = self.docs
         with suppress(AsrunError):
+            docs = site.docs if site.runs_fences else docs
             inputs.update(map(str, site.part(Pins).files))
             for cell in site.cells if cells is None else cells:
                 with suppress(AsrunError):
                     folders.update(kind_of(site, cell).folders(cell))
                     names = [name for kind, name in evidence.inputs_now(cell) if kind != "pin"]
                     inputs.update(os.path.join(site.root, name) for name in names)
-        return Watch(self.experiments, self.records, frozenset(folders), frozenset(inputs))
+        return Watch(self.experiments, self.records, frozenset(folders), frozenset(inputs), docs)
 
     def sources(self) -> Picture:
         # For other files only the name counts, since a program may write them at each run.
         names = self._walk([self.experiments])
-        picture = {name: signature(name) if name.endswith(_SOURCES) else None for name in names}
+        picture: Picture = {
+            name: signature(name) if name.endswith(_SOURCES) else None for name in names
+        }
         beside = [name for name in self._walk(self.folders) if name.endswith(_SOURCES[1:])]
+        # Of a page only its fences count, so that other edits cost nothing here.
+        picture |= (
+            {f"fences of {path}": own for path, own in pages_with_fences(self.docs)}
+            if self.docs
+            else {}
+        )
         return picture | {name: signature(name) for name in (*beside, *self.inputs)}
 
     def recorded(self) -> Picture:

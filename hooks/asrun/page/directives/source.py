@@ -12,6 +12,7 @@ from asrun.base.files import read_text
 from asrun.kinds import kind_of
 from asrun.kinds.quote import Quotes
 from asrun.model import EVERY, LOCKED, Cell, Record, Selector
+from asrun.model.fences.cell import FencePart
 from asrun.page.evidence import Evidence, agreed, recorded
 from asrun.page.operand import UNKNOWN
 from asrun.page.view import View
@@ -82,6 +83,7 @@ def code(
     elif any(texts := [kind_of(site, s.cell).inline(s.cell) for s in statuses]):
         own = agreed([(s.cell, t) for s, t in zip(statuses, texts, strict=True)], "their source")
         assert own
+        path = cell.page if isinstance(cell := statuses[0].cell, FencePart) else path
         return Code(statuses, path, anchor, _cut(own.text, anchor, address), title, own.language)
     return Code(statuses, path, anchor, anchored(site.root / path, anchor), title)
 

@@ -117,12 +117,12 @@ def _interrupt_when_alone() -> None:
         signal.pthread_kill(cast(int, threading.main_thread().ident), signal.SIGINT)
 
 
-def _main(top: str, root: str, dir: str, docs: str) -> None:
+def _main(top: str, root: str, dir: str, docs: str, fences: str) -> None:
     request = json.decode(sys.stdin.buffer.readline(), type=Request)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a daemon's children ignore it
     threading.Thread(target=_interrupt_when_alone, daemon=True).start()
     try:
-        with closing(_replies(site_at(Path(top), (root, dir, docs)), request)) as replies:
+        with closing(_replies(site_at(Path(top), (root, dir, docs, fences)), request)) as replies:
             for reply in replies:
                 _tell(reply)
     except (AsrunError, OSError) as error:

@@ -23,12 +23,14 @@ from asrun.model.repository import BUILD_MARKS
 _PRIVATE = """.env .env.* *.env .envrc .netrc .npmrc .pypirc .git-credentials credentials
     credentials.toml credentials.json .ssh .aws .gnupg id_rsa id_ecdsa id_ed25519 *.pem *.key *.p12
     *.pfx node_modules __pycache__""".split()
+# The site's root, experiments and docs, from the top, and a word if its fences run.
+Layout = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True)
 class Snapshot:
     name: str  # the same for every snapshot of one checkout
-    layout: tuple[str, str, str]  # the site's root, experiments and docs, from the top
+    layout: Layout
     files: dict[str, tuple[bytes, bool]]  # the content, and whether it is executable
 
     @contextmanager
@@ -61,13 +63,13 @@ class Snapshot:
                 path.chmod(0o755 if executable else 0o644)
 
 
-def layout_of(site: Site) -> tuple[str, str, str]:
+def layout_of(site: Site) -> Layout:
     root = site.root.relative_to(site.top).as_posix()
-    return root, site.relative(site.dir), site.relative(site.docs)
+    return root, site.relative(site.dir), site.relative(site.docs), "fences" * site.runs_fences
 
 
-def site_at(top: Path, layout: tuple[str, str, str]) -> Site:
-    site = Site(top / layout[0], *layout[1:])
+def site_at(top: Path, layout: Layout) -> Site:
+    site = Site(top / layout[0], layout[1], layout[2], bool(layout[3]))
     site.top = top  # a copy has no .git to tell it by
     return site
 

@@ -1,0 +1,1 @@
+"""Showing fences: from a record to HTML, in the place of the block."""
