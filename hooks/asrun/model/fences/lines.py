@@ -40,7 +40,6 @@ def on_the_page(output: str, listing: Listing, page: str) -> str:
         )
 
     def place(found: re.Match[str]) -> str:
-
         return f"{page}{found[1]}{line(found[2])}"
 
     output = _IN_A_MESSAGE.sub(lambda row: _LINE.sub(lambda n: str(line(n[0])), row[0]), output)
