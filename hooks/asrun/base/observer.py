@@ -154,6 +154,10 @@ class Observer:
             for variable in file.read().split(b"\0"):
                 if variable.startswith(_VARIABLES):
                     self._write(task, b"=", b"", variable)
+        with open(f"/proc/{task}/cmdline", "rb") as file:  # no variable tells a library's tests
+            words = file.read()
+        if b"\0--test\0" in words or b"\0--cfg\0test\0" in words:
+            self._write(task, b"=", b"", b"--test=")
 
     def _call(self, task: int) -> None:
         """`import torch` comes here 20,000 times, nearly always for a skipped path."""

@@ -1,7 +1,7 @@
 """What a kind builds, and what comes of running that."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,6 +41,8 @@ class Artifact:
     preload: tuple[str, ...] = ()  # if a fork equals a new process: what its parent may import
     idle: Callable[[], list[str]] = list  # a like command that does nothing, to try a runner with
     stdin: str = ""  # the runner puts the cell's here
+    runner_at: int = 0  # where a device's runner goes in the command
+    held: Callable[[], AbstractContextManager[object]] = nullcontext  # keeps its files as they are
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
@@ -82,6 +84,15 @@ def roots(kind: Kind, cell: Cell) -> dict[Path, Path]:
             if not any(map(spelling.is_relative_to, found)):
                 found[spelling] = folder
     return found
+
+
+def command_of(site: Site, words: Sequence[str]) -> list[str]:
+    """A command from `asrun.toml`, as it is started from any folder."""
+    program, *args = words
+    # The interpreter that runs the scripts, whether or not its environment is activated.
+    if program in ("python", "python3"):
+        return [sys.executable, *args]
+    return [str(site.dir / program) if "/" in program else program, *args]
 
 
 def runner(site: Site, cell: Cell, folder: Path) -> list[str]:

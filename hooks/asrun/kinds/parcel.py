@@ -33,6 +33,7 @@ class Parcel:
     survey: list[str] = field(default_factory=list)  # runs last, and prints JSON
     notes: dict[str, Any] = field(default_factory=dict)  # JSON, for the kind itself
     idle: list[str] = field(default_factory=list)  # as an artifact's
+    runner_at: int = 0
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from asrun.base.files import Place, read_toml
 from asrun.model import schema
 from asrun.model.axes import DEBUG, LOCKED, Axes, Selector, spoken
 from asrun.model.cell import Cell, Quote
-from asrun.model.conflicts import conflicts
+from asrun.model.conflicts import TARGETS, conflicts
 from asrun.model.schema import KINDS, Device, Outcome, Program, Settings
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ _FOREIGN = {
     for kind in KINDS
 }
 # A case that names its own program does not inherit the other ways of naming one.
-_DISPLACES = _FOREIGN | {"bin": ["example"], "example": ["bin"]}
+_DISPLACES = _FOREIGN | {key: [other for other in TARGETS if other != key] for key in TARGETS}
 _DISPLACES["command"] = [*_FOREIGN["command"], "versions"]
 
 
@@ -118,10 +118,12 @@ class _Case:
 
     def settings(self) -> tuple[str, Settings]:
         """With the program's kind."""
-        displaced = {key for own in self.own for key in _DISPLACES.get(own, ())}
+        named = (key for key, value in self.own.items() if value is not False)
+        displaced = {key for own in named for key in _DISPLACES.get(own, ())}
         table = {key: self.shared[key] for key in self.shared.keys() - displaced} | self.own
         table["env"] = self.shared.get("env", {}) | self.own.get("env", {})
-        if "command" in self.own:  # the case has spelt out all of it
+        # The case's name would be a word too many, or would filter the tests.
+        if "command" in self.own or table.get("test") or table.get("lib"):
             table.setdefault("args", [])
         settings = msgspec.convert(table, Settings)
         if not (kind := next(filter(table.get, KINDS), None)):

@@ -49,6 +49,9 @@ class Settings(Section, frozen=True):
     command: Annotated[tuple[Text, ...], Meta(min_length=1)] | None = None
     bin: Text | None = None
     example: Text | None = None
+    lib: bool = False
+    test: bool | Text = False
+    warnings: bool = False
     devices: Names = ("cpu",)
     builds: Names | dict[str, Names] = (DEBUG,)
     versions: Names | dict[str, Names] = (LOCKED,)
@@ -63,9 +66,26 @@ class Settings(Section, frozen=True):
     inputs: tuple[Text, ...] = ()
     mask: tuple[str, ...] = ()
 
+    @property
+    def test_file(self) -> str:
+        """An integration test, which `test` may name by its file: no test's name ends like that."""
+        return self.test if isinstance(self.test, str) and self.test.endswith(".rs") else ""
+
+    @property
+    def test_filter(self) -> list[str]:
+        return [self.test] if isinstance(self.test, str) and not self.test_file else []
+
+    @property
+    def only_built(self) -> bool:
+        return self.lib and not self.test
+
 
 # Each kind of program, by the key that names its source, with the keys that only it takes.
-KINDS = {"script": (), "crate": ("bin", "example", "builds", "features"), "command": ()}
+KINDS = {
+    "script": (),
+    "crate": ("bin", "example", "lib", "test", "warnings", "builds", "features"),
+    "command": (),
+}
 QUOTED_BY_VERSION = {"crate"}  # the kinds whose quotes may name a version set
 
 

@@ -84,6 +84,8 @@ def describe(site: Site, cell: Cell, key: Input) -> str:
             return "its code"
         case "folder":
             return f"the list of files in {key.name}"
+        case "tests":
+            return f"the tests of {key.name}"
         case "versions":
             return f"the version set {key.name}"
         case "absent":

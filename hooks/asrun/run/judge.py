@@ -40,7 +40,8 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
     implied, pins = kind_of(site, cell).implied(cell), (Input("pin", name) for name in run.packages)
     now = inputs_now(site, cell, [*found, *implied, *pins])
     ran_on = "" if run.origin else host.processor
-    runner = "" if run.outcome == "compile-error" else shlex.join(cell.hardware.runner)
+    only_built = run.outcome == "compile-error" or cell.settings.only_built
+    runner = "" if only_built else shlex.join(cell.hardware.runner)
     provenance = run.origin, ran_on, run.observed, run.hardware, " ".join(runner.split())
     record = Record(output, run.outcome, run.exit, host.platform, run.versions, now, *provenance)
     if isinstance(cell, FenceCell):

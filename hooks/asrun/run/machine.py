@@ -1,7 +1,6 @@
 """What this machine is, and which devices it has."""
 
 import shutil
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from asrun.base import environment, processor
 from asrun.base.errors import AsrunError
 from asrun.base.processes import Bounds, Exited, Processes
 from asrun.kinds.artifact import Artifact
+from asrun.kinds.kind import command_of
 from asrun.model import Cell, Site
 from asrun.model.schema import Device, place
 
@@ -38,7 +38,7 @@ def absence(site: Site, processes: Processes, name: str) -> str:
     """Why the device is not here, or nothing if it is."""
     device, cause = site.devices[name], f"this machine has no device '{name}'"
     path = _environment(device).get("PATH")
-    if device.runner and not shutil.which(_command(site, device.runner)[0], path=path):
+    if device.runner and not shutil.which(command_of(site, device.runner)[0], path=path):
         return f"{cause}: its runner {device.runner[0]} is missing, or not executable."
     passes = not device.probe or not _ask(site, processes, device, device.probe).exit
     return "" if passes else f"{cause}."
@@ -61,25 +61,18 @@ def hardware_name(site: Site, processes: Processes, name: str) -> str:
 def through_runner(site: Site, cell: Cell, artifact: Artifact) -> Artifact:
     if not cell.hardware.runner:
         return artifact
-    command = [*_command(site, cell.hardware.runner), *artifact.command]
+    command, at = list(artifact.command), artifact.runner_at
+    command[at:at] = command_of(site, cell.hardware.runner)
     return replace(artifact, command=command, preload=())
 
 
 def _ask(site: Site, processes: Processes, device: Device, words: Sequence[str]) -> Exited:
     bounds = Bounds(PROBE_SECONDS)
     try:
-        return processes.run(_command(site, words), site.dir, _environment(device), bounds)
+        return processes.run(command_of(site, words), site.dir, _environment(device), bounds)
     except AsrunError as error:  # its program is missing, or hangs
         return Exited(1, error.cause)
 
 
 def _environment(device: Device) -> dict[str, str]:
     return environment.for_program(device.pass_env, device.env)
-
-
-def _command(site: Site, words: Sequence[str]) -> list[str]:
-    program, *args = words
-    # The interpreter that runs the scripts, whether or not its environment is activated.
-    if program in ("python", "python3"):
-        return [sys.executable, *args]
-    return [str(site.dir / program) if "/" in program else program, *args]

@@ -119,10 +119,13 @@ class Runner:
         built = builder(cell)
         if isinstance(built, Artifact):
             hardware = self._hardware(cell.device)
-            exited = self._launch(cell, through_runner(self.site, cell, built))
+            with built.held():
+                exited = self._launch(cell, through_runner(self.site, cell, built))
             artifact, built = built, replace(built.conclude(exited), hardware=hardware)
             if exited.exit and cell.hardware.runner and (idle := artifact.idle()):
-                trial = through_runner(self.site, cell, replace(artifact, command=idle))
+                trial = through_runner(
+                    self.site, cell, replace(artifact, command=idle, runner_at=0)
+                )
                 launch = partial(direct.launch, trial, self.processes, self._bounds(cell), None)
                 require_sound_runner(launch, cell.pass_env)
         self._done.put(judge(self.site, cell, built))

@@ -17,6 +17,7 @@ def host(site: Site) -> tuple[Path, str]:
     """The crate that the site runs most, else the repository's, else a new one; and the kind."""
     rust = site.part(Rust)
     cells = [cell for cell in rust.cells if cell.expect != "compile-error"]
+    cells = [cell for cell in cells if not (cell.settings.lib or cell.settings.test)]
     used = [folder for folder, _ in Counter(rust.crate(c).folder for c in cells).most_common()]
     for folder in [*used, *_members(site.root), *_members(site.top)]:
         # A second binary would break a manifest that relies on there being only one.

@@ -78,4 +78,4 @@ class RustFence(FenceKind):
     def conclude(self, cell: Cell, receipt: Receipt) -> Run:
         from asrun.kinds.rust.parcel import conclude
 
-        return conclude(receipt)
+        return conclude(cell, receipt)

@@ -1,4 +1,4 @@
-"""The binaries and examples of Rust crates."""
+"""The binaries, examples, libraries and tests of Rust crates."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from asrun.base.errors import AsrunError
 from asrun.base.files import normal
 from asrun.kinds.kind import Kind, program_inputs, roots
-from asrun.kinds.rust.command import cargo_run
+from asrun.kinds.rust.command import cargo_command, selection
 from asrun.kinds.rust.crate import Crate
-from asrun.kinds.rust.inputs import cargo_inputs, implied_inputs
+from asrun.kinds.rust.inputs import cargo_inputs, implied_inputs, suite_inputs
 from asrun.kinds.versions import VersionSet
 from asrun.model import LOCKED, Cell, Input, Site
 
@@ -72,7 +72,10 @@ class Rust(Kind):
         crate = self.crate(cell)
         target = crate.target(cell)
         how = {"features": crate.features(cell), **cell.hardware.compilation}
+        how |= {key: getattr(cell.settings, key) for key in ("lib", "warnings")}
+        how["test"] = cell.settings.test and ["test", *selection(crate, cell)]
         own = program_inputs(self.site, cell, target.path, **how)
+        own |= suite_inputs(self.site, crate) if cell.settings.test else {}
         return own | self._inputs(crate, target, cell.axes["build"])
 
     def implied(self, cell: Cell) -> dict[Input, str]:
@@ -84,18 +87,26 @@ class Rust(Kind):
         libraries, features = " ".join(sorted(crate.dependencies)), " ".join(crate.features(cell))
         folder = self.site.relative(crate.folder)
         # An example brings the dev-dependencies, whose features would reach a binary beside it.
-        kind = "example" if cell.settings.example else "bin"
+        kind = "example" if cell.settings.example else "lib" if cell.settings.lib else "bin"
+        if cell.settings.test:
+            kind = " ".join(["test", *selection(crate, cell)])
         return libraries, cell.axes["build"], features, folder, kind, *cell.pass_env
 
     def build(self, batch: list[Cell], workshop: Workshop) -> Builder:
         return self.building(batch[0], partial(self._build, batch, workshop))
 
     def _build(
-        self, batch: list[Cell], workshop: Workshop, crate: Crate, folders: list[Path]
+        self,
+        batch: list[Cell],
+        workshop: Workshop,
+        crate: Crate,
+        folders: list[Path],
+        packed: bool = False,
     ) -> Builder:
         from asrun.kinds.rust.binaries import binaries
         from asrun.kinds.rust.build import Build
         from asrun.kinds.rust.cargo import Cargo
+        from asrun.kinds.rust.suite import Suite
         from asrun.kinds.rust.tools import require_device_tools
 
         first = batch[0]
@@ -105,12 +116,15 @@ class Rust(Kind):
         patterns = {pattern for cell in batch for pattern in cell.settings.inputs}
         listed = [path for pattern in sorted(patterns) for path in self.site.matching(pattern)]
         what = first.axes["build"], crate.features(first)
-        build = Build(cargo, *what, folders, listed, self.site.config.observe)
+        usual = "test" if first.settings.test else "dev"
+        build = Build(cargo, *what, folders, listed, self.site.config.observe, usual)
+        if first.settings.test:
+            return partial(Suite(self.site, build, first).artifact, packed=packed)
         built = binaries(build, list(dict.fromkeys(map(crate.target, batch))))
         return lambda cell: built[crate.target(cell)].artifact(cell)
 
     def command(self, cell: Cell) -> tuple[Path, list[str]]:
-        folder, words = self.crate(cell).folder, cargo_run(self.site, self.crate(cell), cell)
+        folder, words = self.crate(cell).folder, cargo_command(self.site, self.crate(cell), cell)
         if cell.version == LOCKED:
             return folder, words
         at = words.index("cargo")  # only asrun can show it the manifests of a version set
@@ -120,13 +134,13 @@ class Rust(Kind):
     def pack(self, batch: list[Cell], workshop: Workshop) -> Packer:
         from asrun.kinds.rust.parcel import parcel
 
-        builder = self.build(batch, workshop)
+        builder = self.building(batch[0], partial(self._build, batch, workshop, packed=True))
         return lambda cell: parcel(self.site, cell, builder(cell), workshop)
 
     def conclude(self, cell: Cell, receipt: Receipt) -> Run:
         from asrun.kinds.rust.parcel import conclude
 
-        return conclude(receipt)
+        return conclude(cell, receipt)
 
     def locked(self, cell: Cell) -> dict[str, str]:
         return {found["name"]: found["version"] for found in self.crate(cell).lock.closure[::-1]}

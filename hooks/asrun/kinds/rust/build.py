@@ -44,9 +44,12 @@ class Build:
     roots: Collection[Path]  # where the repository's files lie
     listed: Collection[Path]  # under `inputs`
     observe: bool
+    usual: str = "dev"  # cargo's name for the debug build: `test` for tests
 
     def __post_init__(self) -> None:
-        self._profile = f"--profile={'dev' if self.profile == 'debug' else self.profile}"
+        self._profile = f"--profile={self.usual if self.profile == 'debug' else self.profile}"
+        package = f"--package={self.cargo.crate.name}"
+        self.options = self._profile, package, f"--features={','.join(self.features)}"
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -54,15 +57,17 @@ class Build:
         return Ledger(self.cargo.target.own / f"{self.profile}.proofs.json")
 
     def run(self, targets: Collection[Target]) -> Built:
-        options = ["--keep-going", "--message-format=json", self._profile]
-        options += [f"--package={self.cargo.crate.name}", f"--features={','.join(self.features)}"]
-        options += [f"--{target.kind}={target.name}" for target in targets]
+        return self.proved("build", "--keep-going", *("=".join(t.option) for t in targets))
+
+    def proved(self, *words: str) -> Built:
+        """Any cargo command that only compiles."""
+        options = [*words, "--message-format=json", *self.options]
         for _ in range(ATTEMPTS):
             began = now()
             if self.observe:
-                exited, branches = self.cargo.observed(self.roots, "build", *options)
+                exited, branches = self.cargo.observed(self.roots, *options)
             else:
-                exited, branches = self.cargo.call("build", *options), {}
+                exited, branches = self.cargo.call(*options), {}
             messages = messages_of(exited)
             proofs = list(self._proofs(messages, branches, began))
             if not (doubted := {unit.name for unit, proof in proofs if not proof}):

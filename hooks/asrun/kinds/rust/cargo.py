@@ -41,18 +41,19 @@ class Cargo:
             self.cross = cross_of(self.device, self.crate, self.toolchain, self.processes)
 
     def call(self, *args: str) -> Exited:
-        return self._run(*self._command(args))
+        return self._run(*self.command(args))
 
     def observed(self, roots: Collection[Path], *args: str) -> tuple[Exited, dict[int, Branch]]:
         """With what each process that cargo started did in and around these folders."""
-        command, env = self._command(args)
+        command, env = self.command(args)
         skipped = skippable([self.target.path, self.toolchain.sysroot, cargo_home()], roots)
         with tempfile.TemporaryDirectory(prefix="asrun-") as scratch:
             observation = Observation(Path(scratch, "log"))
             exited = self._run(observation.command(command, env, skipped, "tied"), env)
             return exited, observation.branches()
 
-    def _command(self, args: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+    def command(self, args: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+        """With its whole environment."""
         if not self.crate.lock.path.is_file():
             cause = "there is no lock file. Run `cargo generate-lockfile` there, and commit it."
             raise AsrunError(cause, shown(self.crate.workspace[0]))

@@ -1,4 +1,4 @@
-"""The `cargo run` with which a reader runs a cell without asrun."""
+"""The cargo command with which a reader runs a cell without asrun."""
 
 import json
 from collections.abc import Iterator
@@ -8,18 +8,31 @@ from asrun.kinds.rust.config import own_files
 from asrun.kinds.rust.crate import Crate
 from asrun.model import Cell, Site
 
+IN_ORDER = {"RUST_TEST_THREADS": "1"}
 _EVERY_TARGET = 'target."cfg(all())"'
 
 
-def cargo_run(site: Site, crate: Crate, cell: Cell) -> list[str]:
+def cargo_command(site: Site, crate: Crate, cell: Cell) -> list[str]:
     build, target, features = cell.axes["build"], crate.target(cell), crate.features(cell)
     profile = {"debug": [], "release": ["--release"]}.get(build, ["--profile", build])
-    words = ["cargo", "run", "-q", "--locked", *profile, f"--{target.kind}", target.name]
+    if cell.settings.test:
+        words = ["cargo", "test", "--locked", *profile, *selection(crate, cell)]
+    else:
+        verb = "build" if cell.settings.lib else "run"
+        words = ["cargo", verb, "-q", "--locked", *profile, *target.option]
     words += ["--features", ",".join(features)] if features else []
     words += _for_device(site, crate, cell)
-    if variables := [f"{name}={value}" for name, value in cell.hardware.build_env.items()]:
+    serial = IN_ORDER if cell.settings.test and not IN_ORDER.keys() & cell.env else {}
+    if variables := [f"{k}={value}" for k, value in (serial | cell.hardware.build_env).items()]:
         words = ["env", *variables, *words]
     return [*words, "--", *cell.args] if cell.args else words
+
+
+def selection(crate: Crate, cell: Cell) -> list[str]:
+    """Which tests `cargo test` is to run."""
+    settings = cell.settings
+    named = settings.lib or settings.bin or settings.example or settings.test_file
+    return [*(crate.target(cell).option if named else []), *settings.test_filter]
 
 
 def _for_device(site: Site, crate: Crate, cell: Cell) -> Iterator[str]:

@@ -13,12 +13,19 @@ from asrun.kinds.rust.lock import Lock
 from asrun.kinds.rust.shapes import Toml
 from asrun.model import Cell
 
+_FOLDERS = {"bin": "src/bin", "example": "examples", "test": "tests", "bench": "benches"}
+
 
 @dataclass(frozen=True)
 class Target:
-    kind: str  # "bin" or "example"
+    kind: str  # "bin", "example", "lib", "test" or "bench"
     name: str
     path: Path
+
+    @property
+    def option(self) -> list[str]:
+        """How cargo is told of it."""
+        return ["--lib"] if self.kind == "lib" else [f"--{self.kind}", self.name]
 
 
 class Crate:
@@ -98,9 +105,9 @@ class Crate:
 
     @cached_property
     def targets(self) -> dict[str, dict[str, Path]]:
-        """Binaries and examples by name, by cargo's rules of discovery."""
-        found = {}
-        for kind, folder in (("bin", "src/bin"), ("example", "examples")):
+        """By kind and name, by cargo's rules of discovery."""
+        found = {"lib": self._library}
+        for kind, folder in _FOLDERS.items():
             paths = {path.stem: path for path in self.folder.glob(f"{folder}/*.rs")}
             paths |= {path.parent.name: path for path in self.folder.glob(f"{folder}/*/main.rs")}
             main = self.folder / "src/main.rs"
@@ -113,15 +120,42 @@ class Crate:
                 for entry in self.manifest.get(kind, ())
                 if "name" in entry
             }
-            automatic = self.manifest["package"].get(f"auto{kind}s", True)
+            automatic = self.manifest["package"].get(
+                f"auto{'bins' if kind == 'bin' else folder}", True
+            )
             unlisted = {n: p for n, p in paths.items() if automatic and p not in listed.values()}
             found[kind] = unlisted | listed
         return found
 
+    @property
+    def _library(self) -> dict[str, Path]:
+        table = self.manifest.get("lib", {})
+        path = normal(self.folder / table.get("path", "src/lib.rs"))
+        counts = "lib" in self.manifest or self.manifest["package"].get("autolib", True)
+        name = table.get("name", self.name).replace("-", "_")
+        return {name: path} if counts and path.is_file() else {}
+
     def target(self, cell: Cell) -> Target:
+        """For the tests of the whole crate, the first that cargo would test."""
+        if cell.settings.lib:
+            for name, path in self.targets["lib"].items():
+                return Target("lib", name, path)
+            cause = f"{self.name} has no library, such as src/lib.rs."
+            raise AsrunError(cause, cell.place("lib"))
+        if file := cell.settings.test_file:
+            tests = [Target("test", name, path) for name, path in self.targets["test"].items()]
+            by_file = {self.relative(test.path): test for test in tests}
+            if file not in by_file:
+                raise unknown("integration test", file, by_file, cell.place("test"))
+            return by_file[file]
+        if cell.settings.test and not (cell.settings.bin or cell.settings.example):
+            for kind in ("lib", "bin", "test"):
+                for name, path in sorted(self.targets[kind].items()):
+                    return Target(kind, name, path)
+            raise AsrunError(f"{self.name} has nothing to test.", cell.place("test"))
         kind = "example" if cell.settings.example else "bin"
         paths = self.targets[kind]
-        only = next(iter(paths)) if len(paths) == 1 else None
+        only = next(iter(paths)) if len(paths) == 1 else ""
         name = cell.settings.example or cell.settings.bin or only
         if name in paths:
             return Target(kind, name, paths[name])
@@ -129,7 +163,12 @@ class Crate:
         if name:
             raise unknown(kind, name, paths, place)
         cause = f"{self.name} has {len(paths)} binaries. Name one with 'bin' or 'example'."
+        if not paths and self.targets["lib"]:
+            cause += " For its library, set 'lib' or 'test'."
         raise AsrunError(cause, place)
+
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.folder)).as_posix()
 
     def features(self, cell: Cell) -> tuple[str, ...]:
         """A device's features count only where the crate has them."""

@@ -10,13 +10,13 @@ from asrun.kinds.rust.config import ConfigFile
 from asrun.kinds.rust.toolchain import Toolchain
 
 
-def rustflags(files: list[ConfigFile]) -> dict[str, list[str]]:
+def rustflags(files: list[ConfigFile], key: str = "rustflags") -> dict[str, list[str]]:
     """By the name of their `target` table, and under "" those of `build`."""
     found: dict[str, list[str]] = defaultdict(list)
     for file in files:
         tables = {**file.table.get("target", {}), "": file.table.get("build", {})}
         for name, table in tables.items():
-            if isinstance(flags := table.get("rustflags"), str):
+            if isinstance(flags := table.get(key), str):
                 found[name] = flags.split()
             elif flags:  # lists add up, and a text replaces another
                 found[name] += flags
@@ -30,12 +30,13 @@ def chosen_flags(
     toolchain: Toolchain,
     processes: Processes,
     added: Sequence[str] = (),
+    key: str = "rustflags",
 ) -> list[str]:
     """Those of all `target` tables that apply, and only failing these the ones of `build`.
 
     The `added` ones follow, and count for the tables' conditions.
     """
-    flags = rustflags(files)
+    flags = rustflags(files, key)
 
     def holds(condition: str) -> bool:
         """The conditions are Rust's own, so rustc decides. Earlier flags may set a `cfg`."""

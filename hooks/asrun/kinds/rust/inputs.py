@@ -13,7 +13,8 @@ def cargo_inputs(site: Site, crate: Crate, target: Target, build: str) -> dict[I
     parts: dict[tuple[str, Path], object] = {
         ("cargo", local.path): _build_settings(local) for local in crate.declared
     }
-    own = [e for e in crate.manifest.get(target.kind, ()) if e.get("name") == target.name]
+    entries = () if target.kind == "lib" else crate.manifest.get(target.kind, ())
+    own = [entry for entry in entries if entry.get("name") == target.name]
     parts["cargo", crate.path] = [parts["cargo", crate.path], own]
     parts["profile", crate.workspace[0] / "Cargo.toml"] = _profile(crate, build)
     parts["lock", crate.lock.path] = sorted(map(identity, crate.lock.closure))
@@ -41,6 +42,16 @@ def implied_inputs(site: Site, crate: Crate) -> dict[Input, str]:
         if "paths" in file.table:  # a crate may appear below one of them
             parts["paths", file.path] = sorted(site.relative(c.folder) for c in crate.local)
     return {Input(kind, site.relative(at)): digest_of(data) for (kind, at), data in parts.items()}
+
+
+def suite_inputs(site: Site, crate: Crate) -> dict[Input, str]:
+    """What decides which tests there are. Cargo finds that out itself, where nothing observes."""
+    targets = {
+        kind: [{name: site.relative(at) for name, at in paths.items()}, crate.manifest.get(kind)]
+        for kind, paths in crate.targets.items()
+    }
+    profile = crate.workspace[1].get("profile", {}).get("test")
+    return {Input("tests", site.relative(crate.path)): digest_of([targets, profile])}
 
 
 def _other_settings(crate: Crate) -> object:

@@ -14,11 +14,14 @@ from asrun.base import environment
 from asrun.base.errors import CannotRunError, EvidenceError
 from asrun.base.processes import Bounds, Exited
 from asrun.kinds.artifact import Artifact, Run, Workshop
-from asrun.kinds.parcel import Parcel, Receipt, away
+from asrun.kinds.parcel import PYTHON, Parcel, Receipt, away
+from asrun.kinds.rust import driver
 from asrun.kinds.rust.binaries import OUTCOMES
 from asrun.kinds.rust.runtime import SEARCH_PATH, SHARED_LIBRARY
+from asrun.kinds.rust.suite import ending
 from asrun.model import Cell, Site
 
+_DRIVER = Path("/.asrun/driver.py")
 _OF_THE_BUILD = ("$TARGET", "$TOOLCHAIN")
 _BACKTRACES = {"RUST_BACKTRACE", "RUST_LIB_BACKTRACE"}
 _LOOKS_AT_ITSELF = re.compile(rb"(?i)backtrace|current_exe|/proc/self/exe")
@@ -33,7 +36,10 @@ _NOT_STARTED = re.compile(
 def parcel(site: Site, cell: Cell, artifact: Artifact | Run, workshop: Workshop) -> Parcel | Run:
     if isinstance(artifact, Run):
         return artifact
-    program, built = Path(artifact.command[0]), artifact.conclude(Exited(0, "", []))
+    built, tests = artifact.conclude(Exited(0, "", [])), bool(cell.settings.test)
+    command = list(artifact.command)
+    where = range(driver.FIRST_PROGRAM, len(command)) if tests else range(1)
+    programs = [Path(command[at]) for at in where]
     tools = {Path(at): name for at, name in built.places.items() if name in _OF_THE_BUILD}
     machine = environment.for_program(cell.pass_env, {})
     own = {name: value for name, value in artifact.env.items() if machine.get(name) != value}
@@ -42,20 +48,26 @@ def parcel(site: Site, cell: Cell, artifact: Artifact | Run, workshop: Workshop)
     ours = tuple(map(str, (site.top, *tools)))
     env = {name: away(v) if v.startswith(ours) else v for name, v in own.items()} | cell.env
     generated = Path(own["OUT_DIR"]).rglob("*") if "OUT_DIR" in own.keys() - cell.env else ()
-    files = {path: path for path in (*_libraries(program, search), *generated) if path.is_file()}
+    needed = [library for program in programs for library in _libraries(program, search)]
+    files = {path: path for path in (*needed, *generated) if path.is_file()}
     whole = _BACKTRACES & {*env, *cell.pass_env} or not workshop.strip
-    files[program] = program if whole else _stripped(program, built, workshop)
-    command = [away(program), *artifact.command[1:]]
-    notes = {"folder": str(artifact.folder), "stripped": files[program] != program}
+    for at, program in zip(where, programs, strict=True):
+        files[program] = program if whole else _stripped(program, built, workshop)
+        command[at] = away(program)
+    if tests:
+        files[_DRIVER] = Path(driver.__file__)
+        command[: driver.FIRST_PROGRAM - 1] = driver.start(PYTHON, away(_DRIVER))
+    notes = {"folder": str(artifact.folder), "stripped": any(files[p] != p for p in programs)}
     notes["mirrors"] = str(user_cache_path("asrun").resolve() / "mirrors")
     libraries = {SEARCH_PATH: list(map(away, search))}
     idle = artifact.idle() if cell.hardware.runner else []
     files |= {path: path for path in map(Path, idle)}
     idle = list(map(away, idle))
-    return Parcel(command, artifact.folder, env, built, files, libraries, notes=notes, idle=idle)
+    found = Parcel(command, artifact.folder, env, built, files, libraries, notes=notes, idle=idle)
+    return replace(found, runner_at=artifact.runner_at)
 
 
-def conclude(receipt: Receipt) -> Run:
+def conclude(cell: Cell, receipt: Receipt) -> Run:
     built, exited = receipt.built, receipt.exited
     if exited.exit not in (0, 101) and (found := _NOT_STARTED.search(exited.output)):
         raise CannotRunError(f"its binary does not start there: {found[0]}")
@@ -64,10 +76,14 @@ def conclude(receipt: Receipt) -> Run:
     # A short backtrace names a file from the working folder, if it was compiled below that.
     folder, mirrors = (re.escape(str(receipt.notes.get(key))) for key in ("folder", "mirrors"))
     output = re.sub(rf"(?m)(?<=^ {{13}}at ){folder}/", "./", exited.output)
+    output = re.sub(rf"{mirrors}/\w+", "", output)  # where a version set is compiled
+    outcome = OUTCOMES.get(exited.exit, "error")
+    if cell.settings.test:
+        output, outcome = ending(replace(exited, output=output))
     return replace(
         built,
-        output=re.sub(rf"{mirrors}/\w+", "", output),  # where a version set is compiled
-        outcome=OUTCOMES.get(exited.exit, "error"),
+        output=built.output + output,  # the compiler's warnings come first
+        outcome=outcome,
         exit=exited.exit,
         touches=[*built.touches, *(exited.touches or ())],
         observed=built.observed and exited.touches is not None,

@@ -23,7 +23,7 @@ METADATA = {**dict.fromkeys(_TEXTS, str), "authors": [str], "readme": (str, bool
 _INHERITABLE = {key: (shape, {"workspace!": bool}) for key, shape in METADATA.items()}
 _MEMBERS = {key: [str] for key in ("members", "default-members", "exclude")}
 _PROFILES = {"*": {"inherits": str}}
-_FLAGS = {"rustflags": (str, [str])}
+_FLAGS = {"rustflags": (str, [str]), "rustdocflags": (str, [str])}
 MANIFEST = {
     **_SECTION,
     "package": {**_INHERITABLE, "name": str, "workspace": str},
@@ -33,9 +33,11 @@ MANIFEST = {
     "replace": _DEPENDENCIES,
     "features": {"*": [str]},
     "profile": _PROFILES,
-    "lib": {"path": str},
+    "lib": {"name": str, "path": str},
     "bin": _TARGETS,
     "example": _TARGETS,
+    "test": _TARGETS,
+    "bench": _TARGETS,
 }
 LOCK = {"package": [{"name!": str, "version!": str, "source": str, "dependencies": [str]}]}
 TOOLCHAIN = {"toolchain": {"channel": str}}

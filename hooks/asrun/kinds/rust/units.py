@@ -19,6 +19,7 @@ class Unit:
     folder: str
     target: Message | None  # None for the run of a build script
     made: Path | None  # None if it failed
+    tested: bool | None = None  # whether it was compiled as a test, if cargo says so
 
     @property
     def name(self) -> str:
@@ -48,9 +49,17 @@ class Unit:
     def _ran_as(self, variables: Mapping[str, str]) -> bool:
         if variables.get("CARGO_MANIFEST_DIR") != self.folder:
             return False
+        if self.tested not in (None, "--test" in variables):
+            return False
         crate = self.target and self.target["name"].replace("-", "_")
         program = "CARGO_BIN_NAME" in variables
         return (variables.get("CARGO_CRATE_NAME"), program) == (crate, self.is_program)
+
+
+def kind_in(message: Message) -> str:
+    """Of its target. Cargo names a library by its types, such as `rlib` or `proc-macro`."""
+    kind = message["target"]["kind"][0]
+    return str(kind) if kind in ("bin", "example", "test", "bench", "custom-build") else "lib"
 
 
 def local_units(messages: list[Message]) -> Iterator[tuple[Unit, bool | None]]:
@@ -67,6 +76,7 @@ def local_units(messages: list[Message]) -> Iterator[tuple[Unit, bool | None]]:
             yield Unit(package, folders[package], None, output), None
         elif message["reason"] == "compiler-artifact":
             made = Path(message["executable"] or message["filenames"][0])
-            yield Unit(package, folders[package], target, made), message["fresh"]
+            tested = message["profile"]["test"]
+            yield Unit(package, folders[package], target, made, tested), message["fresh"]
         elif message["reason"] == "compiler-message" and message["message"]["level"] == "error":
             yield Unit(package, folders[package], target, None), False

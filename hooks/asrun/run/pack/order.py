@@ -15,6 +15,7 @@ def order(site: Site, cell: Cell, parcel: Parcel) -> dict[str, Any]:
         "probe": probe | {"command": _command(site, device.probe)},
         "identify": _command(site, device.identify),
         "runner": _command(site, device.runner),
+        "runner_at": parcel.runner_at,
         "command": parcel.command,
         "stdin": cell.settings.stdin,
         "folder": away(parcel.folder),

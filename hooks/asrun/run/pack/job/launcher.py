@@ -67,7 +67,8 @@ class Launcher:
             env["PATH"] = os.pathsep.join(filter(None, [*self._own_python(), env.get("PATH")]))
         if order["check"] and (check := self._run(order["check"], order["folder"], env)).exit:
             raise CannotRunError(check.output.strip())
-        command = self._placed([*order["runner"], *order["command"]])
+        command, at = self._placed(order["command"]), order["runner_at"]
+        command[at:at] = self._placed(order["runner"])
         observation = Observation(self.root.parent / "log")
         observation.log.write_bytes(b"")
         if order["observe"]:
