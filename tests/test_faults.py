@@ -143,10 +143,10 @@ def test_a_build_names_a_damaged_record_that_it_cannot_repair(project):
 
 
 def test_a_record_of_a_newer_format_is_named_and_never_overwritten(project):
-    project.script("print(1)").write({RECORD: "asrun record 2\nwhatever comes\n"})
+    project.script("print(1)").write({RECORD: "asrun record 99\nwhatever comes\n"})
     records = project.records()
     for command in ("status", "check", "record", "review"):
-        project.asrun(command).expect(2, f"{RECORD}: this record has format 2", "Upgrade asrun")
+        project.asrun(command).expect(2, f"{RECORD}: this record has format 99", "Upgrade asrun")
     project.build().expect(1, RECORD, "Upgrade asrun")
     assert project.records() == records
 

@@ -3,6 +3,7 @@
 Small projects are made and changed at random. `ASRUN_SEQUENCES=2000` runs more of them.
 """
 
+import json
 import os
 import random
 import shutil
@@ -209,13 +210,113 @@ class Sequence:
         return "\n".join([*self.story, *more])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux observes runs")
-@pytest.mark.parametrize("seed", range(SEQUENCES))
-def test_a_current_record_is_what_a_run_from_nothing_prints(seed, tmp_path, monkeypatch):
+class Library:
+    """Cells that share their inputs, whose records are also reverted, merged and damaged."""
+
+    CASES = ("a", "ab", "b", "c")  # each imports the modules that it spells
+    CORE = ("x", "y", "z")
+    SCRIPT = "import sys\nprint([__import__(name).N for name in 'xyz' + sys.argv[1]])"
+
+    def __init__(self, seed, root):
+        self.random, self.folder = random.Random(seed), root / "experiments"
+        self.ran, self.past, self.story = set(), [], []
+        self.folder.mkdir()
+        cases = "".join(f"cases.{case} = {{}}\n" for case in self.CASES)
+        (root / "mkdocs.yml").write_text("site_name: Test")
+        self.put({"e.py": self.SCRIPT, "e.toml": f'[p]\nscript = "e.py"\n{cases}'})
+        self.put({f"{name}.py": "N = 1\n# 1" for name in (*self.CORE, *"abc")})
+        self.record()
+        assert all("\nshared: " in self.files()[self.file(case)] for case in self.CASES)
+
+    def file(self, case):
+        return f"records/e/p/{case}.cpu.txt"
+
+    def files(self):
+        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
+        return {path.relative_to(self.folder).as_posix(): path.read_text() for path in paths}
+
+    def put(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+
+    def facts(self, case):
+        """What its record says, and the sources that it would run on."""
+        files = self.files()
+        sources = tuple(files[f"{name}.py"] for name in (*self.CORE, *case))
+        return case, files[self.file(case)].partition("\n---\n")[2], sources
+
+    def current(self):
+        said = CliRunner().invoke(main, ["status", "--format", "json"], catch_exceptions=False)
+        cells = json.loads(said.stdout)["cells"]
+        return {cell["address"][4:] for cell in cells if cell["state"] == "current"}
+
+    def record(self, cases=CASES, *options):
+        others = self.current()
+        command = ["record", *(f"e/p/{case}" for case in cases), *options]
+        assert not CliRunner().invoke(main, command, catch_exceptions=False).exit_code
+        assert self.current() == {*others, *cases}, self.story
+        self.ran.update(map(self.facts, cases))
+        self.past.append(self.files())
+
+    def edit(self):
+        name = self.random.choice([*self.CORE, *"abc"]) + ".py"
+        self.put({name: f"N = {self.random.choice('1112')}\n# {self.random.choice('123')}"})
+
+    def record_some(self):
+        self.edit()
+        options = self.random.choice([[], [], ["--prune"], ["--shard", "1/1"]])
+        self.record(self.random.sample(self.CASES, self.random.randint(1, 4)), *options)
+
+    def revert(self):
+        then = self.random.choice(self.past)
+        names = self.random.sample(sorted(then), self.random.choice([1, 4, len(then)]))
+        self.put({name: then[name] for name in names})
+
+    def merge(self):
+        """With any two earlier states as the base and the other side. Sources never conflict."""
+        sides = self.files(), self.random.choice(self.past), self.random.choice(self.past)
+        for name in sorted(sides[2]):
+            paths = [self.folder.parent / side for side in ("ours", "base", "theirs")]
+            for path, side in zip(paths, sides, strict=True):
+                path.write_text(side.get(name, ""))
+            ways = ["--ours", "--theirs", *["--union", "--diff3"] * name.startswith("records")]
+            command = ["git", "merge-file", "-p", self.random.choice(ways), *paths]
+            self.put({name: subprocess.run(command, capture_output=True, text=True).stdout})
+
+    def jumble(self):
+        """The shared file becomes lines of all that it has ever held."""
+        texts = [text for then in self.past for name, text in then.items() if ".list" in name]
+        lines = [line for text in texts for line in text.split("\n") if self.random.random() < 0.9]
+        self.put({"records/_shared/inputs.list": "\n".join(self.random.sample(lines, len(lines)))})
+
+    def step(self):
+        steps = [*[self.record_some] * 3, self.edit, self.revert, self.merge, self.jumble]
+        self.story.append((step := self.random.choice(steps)).__name__)
+        step()
+        for case, output, sources in map(self.facts, sorted(self.current())):
+            assert (case, output, sources) in self.ran, self.story
+            assert output == f"{[int(source[4]) for source in sources]}\n", self.story
+
+
+@pytest.fixture(autouse=True)
+def at_home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CARGO_TARGET_DIR", str(tmp_path / "target"))
     for name in ("CI", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.mark.parametrize("seed", range(SEQUENCES // 4))
+def test_a_current_record_that_shares_its_inputs_was_produced_from_them(seed, tmp_path):
+    library = Library(seed, tmp_path)
+    for _ in range(2 * STEPS):
+        library.step()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux observes runs")
+@pytest.mark.parametrize("seed", range(SEQUENCES))
+def test_a_current_record_is_what_a_run_from_nothing_prints(seed, tmp_path):
     sequence = Sequence(seed, tmp_path)
     sequence.begin()
     sequence.hold()

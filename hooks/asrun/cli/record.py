@@ -3,14 +3,13 @@ from pathlib import Path
 
 import click
 
-from asrun.base.files import shown, write_text
+from asrun.base.files import shown
 from asrun.cli.cluster import uses_cluster
 from asrun.cli.lock import lock_new_sets
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
 from asrun.model import Site
-from asrun.model.record import dumps
-from asrun.records import accept
+from asrun.records import accepting
 from asrun.report.log import verbatim
 from asrun.report.notices import RECORDED, Notice, recorded
 from asrun.report.terminal import say
@@ -47,13 +46,12 @@ def record(
         lock_new_sets(selection.site, selection.cells)
         # Forks share their parent's addresses and seeds, which would hide what varies.
         found = run_cells(selection, jobs, cluster, fork=not repeat, repeat=repeat or 1)
-        with closing(found):
-            for finding in (accept(selection.site, finding) for finding in found):
+        part = selection.cells if selection.sharded or copy_to else None
+        with accepting(selection.site, part, copy_to, prune=prune) as accept, closing(found):
+            for finding in map(accept, found):
                 narrator.add(finding)
-                if copy_to and finding.result.record and finding.verdict != "same":
-                    write_text(copy_to / finding.cell.file, dumps(finding.result.record))
-        if prune:
-            _prune(selection.site)
+            if prune:
+                _prune(selection.site)
         selection.report_orphans()
         narrator.sum_up(RECORDED)
     return narrator.exit_code(written=True)

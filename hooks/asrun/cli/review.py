@@ -1,5 +1,5 @@
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from asrun.page import scan
 from asrun.page.evidence import Evidence
 from asrun.page.statements import Supposed, statement
 from asrun.page.usage import Usage, Use
-from asrun.records import Finding, accept, exit_code
+from asrun.records import Finding, accepting, exit_code
 from asrun.report.notices import Notice, checked, drift, recorded
 from asrun.report.terminal import say
 
@@ -29,7 +29,14 @@ def review(selection: Selection, jobs: int | None) -> int:
     site = selection.site
     with closing(run_cells(selection, jobs, None, fork=True)) as found:
         by_cell = {finding.cell: finding for finding in found}
-    findings = [by_cell[cell] for cell in selection.cells]
+    with accepting(site) as accept:
+        return _go_through(selection, [by_cell[cell] for cell in selection.cells], accept)
+
+
+def _go_through(
+    selection: Selection, findings: list[Finding], accept: Callable[[Finding], Finding]
+) -> int:
+    site = selection.site
     drifted = [finding for finding in findings if finding.verdict == "drift"]
     before = Supposed(site, {f.cell: f.status.record for f in findings if f.status.record})
     after = Supposed(site, {f.cell: f.result.record for f in findings if f.result.record})
@@ -38,7 +45,7 @@ def review(selection: Selection, jobs: int | None) -> int:
     for finding in findings:
         renewed = finding.verdict in ("renewed", "incomplete")
         if finding.verdict not in ("same", "drift"):
-            finding = accept(site, finding) if renewed else finding
+            finding = accept(finding) if renewed else finding
             narrator.add(finding)
             codes.append(exit_code(finding, selection.require, written=renewed))
     usage, accepted = Usage(site), 0
@@ -51,7 +58,7 @@ def review(selection: Selection, jobs: int | None) -> int:
         if (answer := _ask()) == "q":
             break
         if answer == "a":
-            finding = accept(site, finding)
+            finding = accept(finding)
             accepted += finding.verdict == "drift"
             codes.append(exit_code(finding, selection.require, written=True))
             say(recorded(finding) if codes[-1] else Notice("accepted", finding.cell.name))

@@ -24,6 +24,7 @@ class Selection:
     cells: list[Cell]
     require: tuple[str, ...]
     whole: bool  # no address narrows it
+    sharded: bool
 
     def report_orphans(self) -> None:
         for path in self.site.orphans() if self.whole else ():
@@ -70,6 +71,6 @@ def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
         cells = [cell for cell in site.select(addresses) if where.fits(cell.axes)]
         cells = shard(site, cells, *part) if part else cells
         required = tuple(_names(require, site.devices))
-        return command(Selection(site, cells, required, not addresses), **rest)
+        return command(Selection(site, cells, required, not addresses, bool(part)), **rest)
 
     return with_selection

@@ -4,7 +4,7 @@ import click
 
 from asrun.base.errors import AsrunError, require_known
 from asrun.mkdocs.config_file import find_config, open_site
-from asrun.records import Finding, accept, exit_code, status_of
+from asrun.records import Finding, accepting, exit_code, status_of
 from asrun.report.log import verbatim
 from asrun.report.notices import RECORDED, Notice, recorded, tally, word
 from asrun.report.terminal import say
@@ -20,14 +20,14 @@ def unpack(results: Path, require: tuple[str, ...]) -> int:
     require = tuple(name.strip() for text in require for name in text.split(","))
     require_known("device", require, site.devices)
     words, code = [], 0
-    with verbatim():
+    with verbatim(), accepting(site) as accept:
         for result in Results(site, results):
             if isinstance(result, AsrunError):
                 say(Notice("refused", str(result)))
                 words.append("refused")
                 code = max(code, 1)
                 continue
-            finding = accept(site, Finding(status_of(site, result.cell), result))
+            finding = accept(Finding(status_of(site, result.cell), result))
             say(recorded(finding))
             words.append(word(finding, RECORDED))
             # A cell was packed in order to be recorded, so one that is skipped is a failure.

@@ -11,7 +11,7 @@ from asrun.model import Cell
 from asrun.page.evidence import Evidence
 from asrun.page.render import Page
 from asrun.page.usage import Usage, Use
-from asrun.records import accept, findings, in_ci, is_required
+from asrun.records import accepting, findings, in_ci, is_required
 from asrun.report import notices
 from asrun.report.terminal import progress
 
@@ -43,11 +43,12 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> dict[Cell, str]:
     lacking: dict[Cell, str] = {}
     with (
         interruptible(),
+        accepting(site) as accept,
         closing(WarmPool()) as warm,
         progress(len(cells)) as bar,
         closing(Runner(site, warm=warm, on_progress=bar.describe).run(cells)) as results,
     ):
-        for finding in (accept(site, found) for found in findings(site, results)):
+        for finding in map(accept, findings(site, results)):
             bar.advance()
             if finding.result.record:
                 tell(str(notices.recorded(finding)))

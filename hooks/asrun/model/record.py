@@ -1,7 +1,7 @@
 """The record format: a short versioned header, then the output as printed."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -10,7 +10,7 @@ from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, read_text, shown
 from asrun.model.schema import OUTCOMES, Outcome
 
-FORMAT = 1
+FORMAT = 2  # a record is written in the earliest format that can hold it
 _FIRST_LINE = re.compile(r"asrun record (\d{1,9})\n")
 _CONFLICT = re.compile(r"^<{7}( .*)?$", re.MULTILINE)
 _UNWRITABLE = r"[\r\n\ud800-\udfff]"  # a line's end, or a name that is not UTF-8; slow to compile
@@ -45,6 +45,7 @@ class Record:
     observed: bool | None = None  # quotes and older records do not say
     hardware: str = ""  # as the device names it
     runner: str = ""
+    shared: str = ""  # leads to more inputs, which a shared file holds
 
     @property
     def machine(self) -> str:
@@ -74,11 +75,12 @@ def dumps(record: Record) -> str:
         header += [f"package: {origin.package}", f"file: {origin.file}"]
         header += [f"line: {origin.line}", f"licence: {origin.licence}"]
     header += [f"input: {now} {kind} {name}" for (kind, name), now in sorted(record.inputs.items())]
+    header += [f"shared: {record.shared}"] if record.shared else []
     header.append(f"lines: {record.output.count(chr(10))}")
     header.append(f"digest: {digest_of(trimmed(record.output))}")
     for line in filter(re.compile(_UNWRITABLE).search, header):
         raise AsrunError(f"a record cannot hold {line!r}. Rename the file.")
-    return "\n".join([f"asrun record {FORMAT}", *header, "---", record.output])
+    return "\n".join([f"asrun record {2 if record.shared else 1}", *header, "---", record.output])
 
 
 def loads(text: str, path: Path | None = None) -> Record:
@@ -89,7 +91,7 @@ def loads(text: str, path: Path | None = None) -> Record:
     try:
         if not first:
             raise ValueError("it does not start with 'asrun record'")
-        return _parse(text[first.end() :])
+        return _parse(text[first.end() :], int(first[1]))
     except ValueError as error:
         cause = "it holds merge-conflict markers" if _CONFLICT.search(text) else str(error)
         raise DamagedRecordError(
@@ -124,7 +126,7 @@ def _mended(output: str, digest: str | None) -> str:
     return output if output[-1:] in ("", "\n") else output + "\n"
 
 
-def _parse(text: str) -> Record:
+def _parse(text: str, format: int) -> Record:
     header, rule, output = text.partition("\n---\n")
     if not rule:  # an editor may have removed the line end after it
         header, rule, output = f"{text}\n".partition("\n---\n")
@@ -169,4 +171,7 @@ def _parse(text: str) -> Record:
     ending = cast(Outcome, fields["outcome"]), number("exit")
     how = fields.get("processor", ""), {"yes": True, "no": False}.get(fields.get("observed", ""))
     device = fields.get("hardware", ""), fields.get("runner", "")
-    return Record(output, *ending, text_of("platform"), versions, inputs, origin, *how, *device)
+    if format == 2 and not fields.get("shared"):
+        raise ValueError("its header lacks 'shared'")
+    record = Record(output, *ending, text_of("platform"), versions, inputs, origin, *how, *device)
+    return replace(record, shared=fields["shared"]) if "shared" in fields else record

@@ -1,12 +1,12 @@
 """How a record stands to the repository, and to a new run."""
 
+from asrun.records.accepting import accepting
 from asrun.records.inputs import changed_inputs, inputs_now
 from asrun.records.policy import (
     Fault,
     Finding,
     Result,
     Verdict,
-    accept,
     exit_code,
     findings,
     in_ci,
@@ -15,6 +15,6 @@ from asrun.records.policy import (
 from asrun.records.state import Status, status_of
 
 __all__ = [
-    "Fault", "Finding", "Result", "Status", "Verdict", "accept", "changed_inputs", "exit_code",
+    "Fault", "Finding", "Result", "Status", "Verdict", "accepting", "changed_inputs", "exit_code",
     "findings", "in_ci", "inputs_now", "is_required", "status_of",
 ]  # fmt: skip

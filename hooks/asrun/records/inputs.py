@@ -18,7 +18,7 @@ def inputs_now(site: Site, cell: Cell, keys: Iterable[Input]) -> dict[Input, str
     kind = kind_of(site, cell)
     declared, implied = kind.declared(cell), kind.implied(cell)
     others = (key for key in keys if key not in declared)
-    return {key: implied.get(key) or _now(site, key) for key in others} | declared
+    return {key: implied.get(key) or input_now(site, key) for key in others} | declared
 
 
 def changed_inputs(site: Site, cell: Cell, record: Record) -> tuple[str, ...]:
@@ -46,7 +46,7 @@ def unlisted_inputs(old: Record, new: Record) -> tuple[str, ...]:
     return tuple(dict.fromkeys(key.name for key in sorted(new.inputs) if not is_covered(key)))
 
 
-def _now(site: Site, key: Input) -> str:
+def input_now(site: Site, key: Input) -> str:
     path = os.path.join(site.root, key.name)
     match key.kind:
         case "file":

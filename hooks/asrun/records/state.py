@@ -1,12 +1,13 @@
 """A cell's state: current, stale or not recorded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from asrun.kinds import kind_of
 from asrun.model import Cell, Record, Site
 from asrun.model.record import DamagedRecordError, read_record
 from asrun.records.inputs import changed_inputs
+from asrun.records.shared import SharedFiles, shared_inputs
 
 State = Literal["current", "stale", "not recorded"]
 
@@ -28,7 +29,7 @@ class Status:
 
     @property
     def reason(self) -> str:
-        return f"{', '.join(self.changed)} changed" if self.changed else self.damage
+        return self.damage or (f"{', '.join(self.changed)} changed" if self.changed else "")
 
 
 def status_of(site: Site, cell: Cell) -> Status:
@@ -37,4 +38,10 @@ def status_of(site: Site, cell: Cell) -> Status:
         record = read_record(site.records / cell.file)
     except DamagedRecordError as error:
         return Status(cell, None, damage=str(error))
+    if record and record.shared:
+        if (more := shared_inputs(site, cell.file, record)) is None:
+            file = site.relative(site.part(SharedFiles).main)
+            cause = f"{file} is missing, or holds no inputs for the record as it is now"
+            return Status(cell, record, (file,), cause)
+        record = replace(record, inputs=more | record.inputs)
     return Status(cell, record, changed_inputs(site, cell, record) if record else ())

@@ -13,7 +13,8 @@ from asrun.kinds import kind_of
 from asrun.mkdocs.serve.watch import Picture, Watch
 from asrun.model import Cell, Site
 from asrun.page.evidence import Evidence
-from asrun.records import Finding, accept, findings
+from asrun.records import Finding, accepting, findings
+from asrun.records.shared import SharedFiles
 from asrun.report.notices import recorded
 from asrun.run.fork import WarmPool
 from asrun.run.runner import Runner
@@ -116,7 +117,8 @@ class Live:
         if changed := {Path(name) for name, _ in before.items() ^ self._records.items()}:
             site = self._evidence.site
             with suppress(AsrunError):
-                cells = [cell for cell in site.cells if site.records / cell.file in changed]
+                every = site.part(SharedFiles).folder in {path.parent for path in changed}
+                cells = [c for c in site.cells if every or site.records / c.file in changed]
                 self._evidence.forget(cells)
                 self._widen(cells)
 
@@ -159,11 +161,11 @@ class Live:
     def _run(self, job: _Job, cells: list[Cell]) -> None:
         site = job.runner.site
         try:
-            with closing(job.runner.run(cells)) as results:
+            with accepting(site) as accept, closing(job.runner.run(cells)) as results:
                 for finding in findings(site, results):
                     if job.runner.processes.stopped.is_set():
                         return
-                    self._settle(job, accept(site, finding))
+                    self._settle(job, accept(finding))
         except AsrunError as error:
             log.error(f"asrun: {error}")
             with self._changed:

@@ -74,7 +74,8 @@ def code(
     )
     if file:
         wanted = site.relative(os.path.normpath(site.root / path / ".." / file))
-        read = {name for _, r in recorded(statuses) for kind, name in r.inputs if kind == "file"}
+        whole = [status for status in statuses if not status.damage]
+        read = {name for _, r in recorded(whole) for kind, name in r.inputs if kind == "file"}
         if read and wanted not in read:
             raise AsrunError(f"{address} did not read it: {unknown('file', wanted, read)}")
         if not (site.root / wanted).resolve().is_relative_to(site.top):
