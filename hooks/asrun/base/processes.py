@@ -14,6 +14,7 @@ from io import RawIOBase
 from pathlib import Path
 from typing import cast
 
+from asrun.base import marks
 from asrun.base.errors import AsrunError, EvidenceError, TimeLimitError
 from asrun.base.observation import Touch
 
@@ -42,6 +43,7 @@ class Exited:
     exit: int
     output: str
     touches: list[Touch] | None = None  # None if it was not observed
+    marked: str = ""  # the output with the marks of its steps, if it has any
 
 
 class Processes:
@@ -114,12 +116,14 @@ class Processes:
             kill_tree(pid)
 
         def read() -> None:
+            size = 0
             with pipe:
-                while len(output) <= bounds.size and (chunk := pipe.read(65536)):
+                while size <= bounds.size and (chunk := pipe.read(65536)):
                     output.extend(chunk)
+                    size = max(size + len(marks.unmarked(chunk)), len(output) - marks.MOST_BYTES)
                     if listener:
                         listener(chunk)
-                if len(output) > bounds.size:
+                if size > bounds.size:
                     refuse(
                         f"it printed more than {bounds.size:,} bytes. "
                         "Print less, or raise limits.output in asrun.toml."
@@ -143,10 +147,12 @@ class Processes:
         reader.join(timeout=2)
         if self.stopped.is_set():
             raise EvidenceError("it was interrupted.")
-        printed = output.decode("utf-8", "backslashreplace")
+        plain = marks.unmarked(bytes(output))
+        printed = plain.decode("utf-8", "backslashreplace")
         if faults:
             raise TimeLimitError(late, printed) if faults[0] == late else EvidenceError(faults[0])
-        return Exited(code, printed)
+        marked = output.decode("utf-8", "backslashreplace") if len(plain) < len(output) else ""
+        return Exited(code, printed, marked=marked)
 
 
 @contextmanager

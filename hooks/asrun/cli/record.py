@@ -9,7 +9,7 @@ from asrun.cli.lock import lock_new_sets
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
 from asrun.model import Site
-from asrun.records import accepting
+from asrun.records import Finding, accepting
 from asrun.report.log import verbatim
 from asrun.report.notices import RECORDED, Notice, recorded
 from asrun.report.terminal import say
@@ -20,6 +20,7 @@ from asrun.run.remote.connection import Cluster
 @selects_cells
 @jobs_option
 @click.option("--prune", is_flag=True, help="Also remove the records that no cell owns.")
+@click.option("--force", is_flag=True, help="Also write the records that would stay as they are.")
 @click.option(
     "--repeat",
     type=click.IntRange(min=1),
@@ -36,24 +37,31 @@ def record(
     selection: Selection,
     jobs: int | None,
     prune: bool,
+    force: bool,
     repeat: int | None,
     copy_to: Path | None,
     cluster: Cluster | None,
 ) -> int:
     """Run the cells again, current or not, and write what changed."""
-    narrator = Narrator(selection, recorded)
+
+    def describe(finding: Finding) -> Notice:
+        again = force and finding.verdict == "same"
+        return Notice("recorded", finding.cell.name) if again else recorded(finding)
+
+    narrator = Narrator(selection, describe)
     with verbatim():
         lock_new_sets(selection.site, selection.cells)
         # Forks share their parent's addresses and seeds, which would hide what varies.
         found = run_cells(selection, jobs, cluster, fork=not repeat, repeat=repeat or 1)
         part = selection.cells if selection.sharded or copy_to else None
-        with accepting(selection.site, part, copy_to, prune=prune) as accept, closing(found):
+        writing = accepting(selection.site, part, copy_to, prune=prune, force=force)
+        with writing as accept, closing(found):
             for finding in map(accept, found):
                 narrator.add(finding)
             if prune:
                 _prune(selection.site)
         selection.report_orphans()
-        narrator.sum_up(RECORDED)
+        narrator.sum_up(RECORDED | {"same": "recorded"} if force else RECORDED)
     return narrator.exit_code(written=True)
 
 

@@ -28,6 +28,8 @@ class Run:
     touches: Sequence[Touch] = ()
     observed: bool | None = None  # whether `touches` is all that it touched
     hardware: str = ""  # as its device names it
+    marked: str = ""  # the output with the marks of its steps, if it has any
+    out: dict[str, bytes] = field(default_factory=dict)  # the files that it wrote into ASRUN_OUT
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The record format: a short versioned header, then the output as printed."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import NamedTuple, cast
 
 from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, read_text, shown
+from asrun.model.attachments import dump_files, load_files
 from asrun.model.schema import OUTCOMES, Outcome
+from asrun.model.steps import Steps, dump_steps, load_steps
 
 FORMAT = 2  # a record is written in the earliest format that can hold it
 _FIRST_LINE = re.compile(r"asrun record (\d{1,9})\n")
@@ -46,6 +49,8 @@ class Record:
     hardware: str = ""  # as the device names it
     runner: str = ""
     shared: str = ""  # leads to more inputs, which a shared file holds
+    steps: Steps | None = None  # of a script with anchors; older records have none
+    files: dict[str, bytes] = field(default_factory=dict)  # those written into ASRUN_OUT
 
     @property
     def machine(self) -> str:
@@ -76,6 +81,8 @@ def dumps(record: Record) -> str:
         header += [f"line: {origin.line}", f"licence: {origin.licence}"]
     header += [f"input: {now} {kind} {name}" for (kind, name), now in sorted(record.inputs.items())]
     header += [f"shared: {record.shared}"] if record.shared else []
+    header += [f"steps: {dump_steps(record.steps)}"] if record.steps is not None else []
+    header += [f"files: {dump_files(record.files)}"] if record.files else []
     header.append(f"lines: {record.output.count(chr(10))}")
     header.append(f"digest: {digest_of(trimmed(record.output))}")
     for line in filter(re.compile(_UNWRITABLE).search, header):
@@ -83,7 +90,8 @@ def dumps(record: Record) -> str:
     return "\n".join([f"asrun record {2 if record.shared else 1}", *header, "---", record.output])
 
 
-def loads(text: str, path: Path | None = None) -> Record:
+def loads(text: str, path: Path | None = None, files: Mapping[str, bytes] = {}) -> Record:
+    """Its files lie beside `path`, or are given."""
     first = _FIRST_LINE.match(text)
     if first and int(first[1]) > FORMAT:
         cause = f"this record has format {first[1]}, and this asrun reads {FORMAT}. Upgrade asrun."
@@ -91,7 +99,7 @@ def loads(text: str, path: Path | None = None) -> Record:
     try:
         if not first:
             raise ValueError("it does not start with 'asrun record'")
-        return _parse(text[first.end() :], int(first[1]))
+        return _parse(text[first.end() :], int(first[1]), path, files)
     except ValueError as error:
         cause = "it holds merge-conflict markers" if _CONFLICT.search(text) else str(error)
         raise DamagedRecordError(
@@ -126,7 +134,7 @@ def _mended(output: str, digest: str | None) -> str:
     return output if output[-1:] in ("", "\n") else output + "\n"
 
 
-def _parse(text: str, format: int) -> Record:
+def _parse(text: str, format: int, path: Path | None, given: Mapping[str, bytes]) -> Record:
     header, rule, output = text.partition("\n---\n")
     if not rule:  # an editor may have removed the line end after it
         header, rule, output = f"{text}\n".partition("\n---\n")
@@ -174,4 +182,8 @@ def _parse(text: str, format: int) -> Record:
     if format == 2 and not fields.get("shared"):
         raise ValueError("its header lacks 'shared'")
     record = Record(output, *ending, text_of("platform"), versions, inputs, origin, *how, *device)
+    if "steps" in fields:
+        record = replace(record, steps=load_steps(fields["steps"]))
+    if "files" in fields:
+        record = replace(record, files=load_files(fields["files"], path, given))
     return replace(record, shared=fields["shared"]) if "shared" in fields else record

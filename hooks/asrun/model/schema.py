@@ -65,6 +65,7 @@ class Settings(Section, frozen=True):
     tolerance: Tolerance | None = None
     inputs: tuple[Text, ...] = ()
     mask: tuple[str, ...] = ()
+    volatile: tuple[Annotated[str, Meta(pattern=r"^\S([^\n]*[^\s:])?$")], ...] = ()
 
     @property
     def test_file(self) -> str:
@@ -122,11 +123,12 @@ class Device(Section, frozen=True):
 
 
 class Limits(Section, frozen=True):
-    """Seconds for a program and for a cargo call, and bytes of output for a program."""
+    """Seconds for a program and for a cargo call, and bytes for its output and for each file."""
 
     timeout: Positive = 300
     build_timeout: Positive = 3600
     output: Annotated[int, Meta(gt=0)] = 1_000_000
+    figure: Annotated[int, Meta(gt=0)] = 2_000_000
 
 
 class Config(Section, frozen=True):

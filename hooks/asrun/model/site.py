@@ -4,18 +4,20 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import normal, now, read_toml, shown
-from asrun.model import schema
+from asrun.model import attachments, schema
 from asrun.model.axes import LOCKED
 from asrun.model.cell import Cell
 from asrun.model.fences import Fences
 from asrun.model.fences.cell import EXPERIMENT
 from asrun.model.manifest import read_manifest
+from asrun.model.record import read_record
 from asrun.model.repository import Repository
 from asrun.model.schema import Config, Device
 
@@ -149,11 +151,17 @@ class Site:
         return [cell for cell in self.select(addresses) if not cell.quote]
 
     def orphans(self) -> list[Path]:
-        """Records that no cell owns."""
+        """Records that no cell owns, and files that no record lists."""
         owned = {os.path.join(self.records, *cell.file.split("/")) for cell in self.cells}
         walk = os.walk(self.records)
         found = {os.path.join(folder, name) for folder, _, names in walk for name in names}
-        return [Path(name) for name in sorted(found - owned) if name.endswith(".txt")]
+        for record in map(Path, owned.intersection(map(attachments.owner, found - owned))):
+            listed = attachments.present(record)  # a damaged record keeps them all
+            with suppress(AsrunError):
+                whole = read_record(record)
+                listed = list(attachments.paths(record, whole.files if whole else {}))
+            owned.update(map(str, listed))
+        return [Path(n) for n in sorted(found - owned) if attachments.owner(n).endswith(".txt")]
 
     def _relative(self, path: str | Path) -> str:
         return os.path.relpath(path, self.root).replace(os.sep, "/")

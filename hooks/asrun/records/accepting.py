@@ -8,26 +8,31 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from asrun.base.files import digest_of, write_text
+from asrun.base.files import digest_of
 from asrun.model import Cell, Site
-from asrun.model.record import dumps
 from asrun.records.policy import Finding, accept
 from asrun.records.shared import SharedFiles
 from asrun.records.sharing import Sharing, common_inputs
+from asrun.records.store import write_record
 
 
 @contextmanager
 def accepting(
-    site: Site, part: list[Cell] | None = None, copy_to: Path | None = None, *, prune: bool = False
+    site: Site,
+    part: list[Cell] | None = None,
+    copy_to: Path | None = None,
+    *,
+    prune: bool = False,
+    force: bool = False,
 ) -> Iterator[Callable[[Finding], Finding]]:
     """Gives `accept`. A `part` of the cells has its own shared file, which no copy overwrites."""
     written: dict[Cell, str] = {}  # with the `shared` line that each had before
 
     def accept_one(finding: Finding) -> Finding:
-        finding = accept(site, finding)
-        if (new := finding.result.record) and finding.verdict != "same":
+        finding = accept(site, finding, force)
+        if (new := finding.result.record) and (force or finding.verdict != "same"):
             if copy_to:
-                write_text(copy_to / finding.cell.file, dumps(new))
+                write_record(copy_to / finding.cell.file, new)
             before = finding.status.record.shared if finding.status.record else ""
             files = any(key.kind == "file" for key in common_inputs(site, finding.cell, new))
             # A record that only lacked an input gains that line, and keeps its format.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from asrun.base.errors import AsrunError
-from asrun.base.files import write_text
 from asrun.model import Cell, Site
-from asrun.model.record import Record, dumps
+from asrun.model.record import Record
 from asrun.records.inputs import unlisted_inputs
 from asrun.records.state import Status, status_of
+from asrun.records.store import write_record
 
 # failed: a wrong outcome or a limit; flaky: repeated runs disagree; broken: a fault in the set-up;
 # skipped: it cannot run here.
@@ -36,6 +36,7 @@ class Finding:
 
     status: Status
     result: Result
+    lacking: tuple[str, ...] = ()  # steps and figures that a page shows, and only the new run has
 
     @property
     def cell(self) -> Cell:
@@ -51,9 +52,11 @@ class Finding:
             return self.result.fault or "failed"
         if old is None:
             return "new"
-        if not same_result(old, new, self.cell.settings.tolerance):
+        if not same_result(old, new, self.cell.settings.tolerance, self.cell.settings.volatile):
             return "drift"
-        return "renewed" if not self.status.current else "incomplete" if self.unlisted else "same"
+        if not self.status.current:
+            return "drift" if new.files and not old.files else "renewed"
+        return "incomplete" if self.unlisted or self.lacking else "same"
 
     @property
     def unlisted(self) -> tuple[str, ...]:
@@ -73,11 +76,11 @@ def findings(site: Site, results: Iterable[Result]) -> Iterator[Finding]:
     return (Finding(status_of(site, result.cell), result) for result in results)
 
 
-def accept(site: Site, finding: Finding) -> Finding:
+def accept(site: Site, finding: Finding, force: bool = False) -> Finding:
     """Write the new record, unless it says nothing new."""
-    if finding.result.record and finding.verdict != "same":
+    if finding.result.record and (force or finding.verdict != "same"):
         try:
-            write_text(site.records / finding.cell.file, dumps(finding.result.record))
+            write_record(site.records / finding.cell.file, finding.result.record)
         except AsrunError as error:
             return Finding(finding.status, Result(finding.cell, None, "broken", str(error)))
     return finding

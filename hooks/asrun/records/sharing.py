@@ -9,11 +9,12 @@ from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, signature, write_text
 from asrun.kinds import kind_of
 from asrun.model import Cell, Input, Record, Site
-from asrun.model.record import dumps, read_record
+from asrun.model.record import read_record
 from asrun.model.shared import Inputs, Shared
 from asrun.model.shared import dumps as dump_shared
 from asrun.records.inputs import input_now
 from asrun.records.shared import SharedFiles, best_list, content_of, first_list, sealed
+from asrun.records.store import write_record
 
 ENOUGH = 8  # times that other records name the same files
 _KINDS = ("file", "folder", "entry", "absent", "modules")  # these mean the same for every cell
@@ -55,7 +56,7 @@ class Sharing:
             path = self._site.records / file
             if shorter and signature(path) == self._seen[path]:  # or another writer was later
                 for folder in self._folders:
-                    write_text(folder / file, dumps(shorter))
+                    write_record(folder / file, shorter)
 
     def _keep(self, file: str, record: Record) -> None:
         inputs, content = record.inputs, content_of(file, record) if record.shared else ""

@@ -50,14 +50,19 @@ def behind(status: Status) -> Notice:
 
 def drift(first: str, finding: Finding, *advice: str) -> Notice:
     """How a new run differs from its record."""
-    from asrun.model.compare import diff  # late, since `status` compares nothing
+    from asrun.model.compare import changed_files, diff  # late, since `status` compares nothing
 
     old, new = finding.status.record, finding.result.record
     assert old and new, "drift lies between two records"
     details = [f"{finding.status.reason}."] if finding.status.changed else []
     if old.machine != new.machine:
         details.append(f"Recorded on {old.machine}; this run was on {new.machine}.")
-    return Notice(first, finding.cell.title, tuple(details), tuple(diff(old, new)), advice)
+    tolerance, volatile = finding.cell.settings.tolerance, finding.cell.settings.volatile
+    files = changed_files(old, new, tolerance, volatile)
+    details += [f"The file {name}: {how}." for name, how in files.items()]
+    return Notice(
+        first, finding.cell.title, tuple(details), tuple(diff(old, new, volatile)), advice
+    )
 
 
 def recorded(finding: Finding) -> Notice:
@@ -69,7 +74,8 @@ def recorded(finding: Finding) -> Notice:
         case "renewed":
             return Notice(first, f"{name}: the same output, though {finding.status.reason}")
         case "incomplete":
-            return Notice(first, f"{name}: the same output, now with {_some(finding.unlisted)}")
+            more = _some([*finding.unlisted, *finding.lacking])
+            return Notice(first, f"{name}: the same output, now with {more}")
         case "drift":
             return drift(first, finding)
         case "skipped":
@@ -110,6 +116,9 @@ def tally(verdicts: Sequence[str]) -> str:
 
 
 def _incomplete(finding: Finding) -> Notice:
+    if not finding.unlisted:
+        lacks = f"the record of {finding.cell.title} lacks {_some(finding.lacking)} as it is now."
+        return Notice("incomplete", lacks, advice=(f"Run `{_repair(finding.cell)}`.",))
     headline = f"{finding.cell.title} depends on {_some(finding.unlisted)}, which its record lacks."
     advice = [f"Run `{_repair(finding.cell)}`, or have git ignore what is no source."]
     if finding.status.record and finding.status.record.observed is False:

@@ -9,8 +9,9 @@ from contextlib import closing
 from os.path import commonprefix
 
 from asrun.model import Cell, Record, Tolerance
-from asrun.model.compare import diff, same_result, same_text, unequal_lines
+from asrun.model.compare import changed_files, diff, same_result, same_text, unequal_lines
 from asrun.model.record import trimmed
+from asrun.model.volatile import steady
 from asrun.records import Result
 
 Results = Generator[Result, None, None]
@@ -38,13 +39,15 @@ def repeated(
 
 def _agreed(results: list[Result]) -> Result:
     cell = results[0].cell
-    records = [result.record for result in results if result.record]
+    records = [steady(r.record, cell.settings.volatile) for r in results if r.record]
     failures = [result.message for result in results if not result.record]
     if not records:
         return results[0]
     others = [r for r in records if not same_result(records[0], r, cell.settings.tolerance)]
     if failures:
         details = [f"{len(failures)} of them failed:", *failures[0].split("\n"), _SEED]
+    elif others and (files := changed_files(records[0], others[0], cell.settings.tolerance)):
+        details = [*(f"{name}: {how}." for name, how in files.items()), _SEED]
     elif others:
         details = _variation(cell, [records[0], *others])
     else:

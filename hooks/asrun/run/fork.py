@@ -12,18 +12,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
+from asrun.base import out
 from asrun.base.files import digest_of
 from asrun.base.observation import Mode, Observation, Skipped
 from asrun.base.processes import Bounds, Exited, Processes, input_of, kill_tree
 from asrun.kinds.artifact import Artifact
 from asrun.kinds.python.modules import SUFFIXES
 from asrun.kinds.python.packages import installed_state
-from asrun.kinds.python.trace import Trace
+from asrun.kinds.python.trace import TRACER, Trace
 from asrun.run import preloading
 from asrun.run.preloading import Preloading
 
 WARM = Path(__file__).with_name("warm.py")
 MOST_WARM = 4  # each holds some 300 MB where torch is loaded
+_OF_ONE_RUN = ("ASRUN_TRACE", "ASRUN_STEPS", out.VARIABLE)
+
+
+def _shared(env: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in env.items() if name not in _OF_ONE_RUN}
 
 
 class Warm:
@@ -40,7 +46,7 @@ class Warm:
         self._modules: set[str] | None = None
         self._traced = b""
         self._others: list[set[str]] = []
-        env = artifact.env | {"ASRUN_TRACE": str(self._trace)}
+        env = _shared(artifact.env) | {"ASRUN_TRACE": str(self._trace)}
         extra = env["PYTHONPATH"].split(os.pathsep)[1:]
         self._search = [self._folder / name for name in (".", *extra)]
         self._key, self._preloading = key, None if skipped is None else preloading.recall(key)
@@ -129,17 +135,21 @@ class Warm:
                 trace.write_bytes(self._traced)
                 exited = self._fork(artifact, processes, bounds)
                 # Its frames lie under the script's, where a stack or a warning can show them.
-                if str(WARM) not in exited.output and "RecursionError" not in exited.output:
+                signs = str(WARM), str(TRACER / "steps.py"), "RecursionError"
+                if not any(sign in exited.output for sign in signs):
                     return exited
         except (OSError, ValueError):  # the warm process has died
             pass
         trace.write_bytes(b"")
+        if folder := artifact.env.get(out.VARIABLE):
+            out.empty(Path(folder))
         return None
 
     def _fork(self, artifact: Artifact, processes: Processes, bounds: Bounds) -> Exited:
         _, name, *args = artifact.command
         script, trace = str(artifact.folder.resolve() / name), artifact.env["ASRUN_TRACE"]
-        request = json.dumps({"script": script, "args": args, "trace": trace})
+        env = {name: artifact.env[name] for name in _OF_ONE_RUN if name in artifact.env}
+        request = json.dumps({"script": script, "args": args, "trace": trace, "env": env})
         start = self._observation.log.stat().st_size
         (output, their_output), (reply, their_reply) = os.pipe(), os.pipe()
         with open(output, "rb", buffering=0) as pipe, open(reply, "rb") as replies:
@@ -170,7 +180,7 @@ class WarmPool:
     ) -> Exited | None:
         if not artifact.preload or sys.platform != "linux":
             return None
-        env = artifact.env | {"ASRUN_TRACE": ""}
+        env = _shared(artifact.env)
         piped = bool(artifact.stdin)
         key = (artifact.folder, tuple(sorted(env.items())), artifact.preload, skipped, piped)
         with self._lock:

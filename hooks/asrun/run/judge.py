@@ -2,6 +2,7 @@
 
 import shlex
 import signal
+from dataclasses import replace
 from urllib.parse import quote
 
 from asrun.base.environment import without_secrets
@@ -16,11 +17,13 @@ from asrun.model.fences.listing import tidy
 from asrun.records import Fault, Result, inputs_now
 from asrun.records.absent import appeared
 from asrun.records.footprint import Footprint
+from asrun.run.figures import figures_of
 from asrun.run.machine import Host, this_host
 from asrun.run.misfit import misfit
 from asrun.run.mishap import mishap
 from asrun.run.noise import without_noise
 from asrun.run.normalize import as_lines
+from asrun.run.steps import steps_of
 
 SHOWN_LINES = 40
 
@@ -44,12 +47,14 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
     runner = "" if only_built else shlex.join(cell.hardware.runner)
     provenance = run.origin, ran_on, run.observed, run.hardware, " ".join(runner.split())
     record = Record(output, run.outcome, run.exit, host.platform, run.versions, now, *provenance)
+    record = replace(record, steps=steps_of(run.marked, output) if run.marked else None)
     if isinstance(cell, FenceCell):
         if fault := misfit(site, cell, run, output):
             message = "\n".join([fault[0], *_excerpt(fault[1]), fault[2]])
             return Result(cell, None, "failed", message, record)
     elif run.outcome != cell.expect:
         return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
+    record = replace(record, files=figures_of(cell, run.out, places))
     changed = any(moved(site, key, found.get(key, "")) for key in now)
     return Result(cell, record, disturbed=changed or footprint.left_new_files)
 

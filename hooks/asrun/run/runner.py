@@ -2,20 +2,23 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from asrun.base import out
 from asrun.base.errors import AsrunError, CannotRunError, EvidenceError
 from asrun.base.files import now
 from asrun.base.observation import skippable
 from asrun.base.processes import Bounds, Exited, Processes
 from asrun.base.trial import require_sound_runner
 from asrun.kinds import batches, kind_of
-from asrun.kinds.artifact import Artifact, Builder, Workshop
+from asrun.kinds.artifact import Artifact, Builder, Run, Workshop
 from asrun.kinds.kind import roots
 from asrun.model import Cell, Input, Site
 from asrun.records import Result
@@ -119,16 +122,26 @@ class Runner:
         built = builder(cell)
         if isinstance(built, Artifact):
             hardware = self._hardware(cell.device)
-            with built.held():
-                exited = self._launch(cell, through_runner(self.site, cell, built))
-            artifact, built = built, replace(built.conclude(exited), hardware=hardware)
-            if exited.exit and cell.hardware.runner and (idle := artifact.idle()):
+            artifact, built = built, replace(self._concluded(cell, built), hardware=hardware)
+            if built.exit and cell.hardware.runner and (idle := artifact.idle()):
                 trial = through_runner(
                     self.site, cell, replace(artifact, command=idle, runner_at=0)
                 )
                 launch = partial(direct.launch, trial, self.processes, self._bounds(cell), None)
                 require_sound_runner(launch, cell.pass_env)
         self._done.put(judge(self.site, cell, built))
+
+    def _concluded(self, cell: Cell, artifact: Artifact) -> Run:
+        """Its run, with what it wrote into a folder of its own."""
+        with tempfile.TemporaryDirectory(prefix="asrun-", ignore_cleanup_errors=True) as scratch:
+            folder = os.path.realpath(scratch)
+            artifact = replace(artifact, env=artifact.env | {out.VARIABLE: folder})
+            with artifact.held():
+                exited = self._launch(cell, through_runner(self.site, cell, artifact))
+            files = out.collect(Path(folder), self.site.config.limits.figure)
+        run = artifact.conclude(exited)
+        places = run.places | {folder: f"${out.VARIABLE}"}
+        return replace(run, places=places, marked=exited.marked, out=files)
 
     def _bounds(self, cell: Cell) -> Bounds:
         limits = self.site.config.limits

@@ -80,9 +80,12 @@ def run(script: str, args: list[str]) -> int:
     sys.argv = [os.path.basename(script), *args]
     sys.orig_argv = [sys.executable, *sys.argv]
     try:
-        with open(script, "rb") as file:
-            source = file.read()
-        exec(compile(source, script, "exec", dont_inherit=True), vars(main))
+        if anchors := os.environ.pop("ASRUN_STEPS", ""):
+            code = sys.modules["sitecustomize"].part("steps").compiled(script, anchors)
+        else:
+            with open(script, "rb") as file:
+                code = compile(file.read(), script, "exec", dont_inherit=True)
+        exec(code, vars(main))
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return stop.code or 0
@@ -138,6 +141,7 @@ def main() -> NoReturn:
     request = serve(channel)
     be_observed()
     sys.modules["sitecustomize"].trace_to(request["trace"])
+    os.environ.update(request["env"])
     sys.path_importer_cache.pop(sys.path[0], None)  # the folder has changed since
     reseed()
     finish(run(request["script"], request["args"]), preloaded)

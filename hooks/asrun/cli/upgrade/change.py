@@ -7,7 +7,8 @@ from typing import Literal
 
 from asrun.kinds.artifact import Bump
 from asrun.model import Cell, Record
-from asrun.model.compare import diff, same_result, same_text
+from asrun.model.compare import changed_files, diff, same_result, same_text
+from asrun.model.volatile import steady
 from asrun.records import Result
 
 # fixed: it failed, and now passes; broken: it gives no result any more.
@@ -55,8 +56,11 @@ def _without_locations(record: Record, bumps: Sequence[Bump]) -> Record:
 def _effect(cell: Cell, old: Record, new: Record, bumps: Sequence[Bump]) -> Effect:
     if (old.outcome, old.exit) != (new.outcome, new.exit):
         return "fixed" if new.outcome == "ok" else "changed"
+    old, new = (steady(record, cell.settings.volatile) for record in (old, new))
     if same_result(old, new, cell.settings.tolerance):
         return "same"
+    if changed_files(old, new, cell.settings.tolerance):
+        return "changed"
     before, after = (_without_locations(record, bumps).output for record in (old, new))
     tolerance = None if old.origin else cell.settings.tolerance
     return "moved" if same_text(before, after, tolerance) else "changed"

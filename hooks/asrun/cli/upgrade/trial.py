@@ -8,18 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from asrun.base.errors import AsrunError
-from asrun.base.files import write_text
 from asrun.base.groups import group_by
 from asrun.base.processor import PLATFORM
 from asrun.cli.upgrade.change import HARMLESS, Change, Effect, change
 from asrun.kinds.artifact import Bump
 from asrun.kinds.upgrade import Wanted
 from asrun.model import Cell, Record, Site
-from asrun.model.record import dumps
 from asrun.page.evidence import Evidence
 from asrun.page.statements import Statement, statement
 from asrun.page.usage import Usage, Use
 from asrun.records import Result, status_of
+from asrun.records.store import write_record
 from asrun.report.terminal import progress, say
 from asrun.run.remote.agent import Request, ask
 from asrun.run.remote.snapshot import layout_of, site_at, take
@@ -114,7 +113,7 @@ def _run(copy: Site, cells: list[Cell], jobs: int | None, interpreter: Path) -> 
                 continue
             result = reply.result(named[reply.cell])
             if record := result.record or result.rejected:
-                write_text(copy.records / reply.cell, dumps(record))
+                write_record(copy.records / reply.cell, record)
             bar.advance()
             yield result
 

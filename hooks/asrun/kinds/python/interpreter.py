@@ -53,7 +53,7 @@ def prepare(
     env["PYTHONPATH"] = os.pathsep.join([str(TRACER), *_extra(env)])
     if own or sys.prefix != sys.base_prefix:  # as if activated, so that a child's Python is this
         env["PATH"] = os.pathsep.join(filter(None, [os.path.dirname(python), env.get("PATH")]))
-    env |= {"ASRUN_TOP": "\n".join(tops), "ASRUN_TRACE": str(trace)}
+    env |= {"ASRUN_TOP": "\n".join(tops), "ASRUN_TRACE": str(trace), **script.steps}
 
     def conclude(exited: Exited) -> Run:
         traced = Trace.read(trace)

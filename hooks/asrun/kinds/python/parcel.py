@@ -38,10 +38,12 @@ def parcel(kind: Kind, cell: Cell) -> Parcel:
     return Parcel(
         [PYTHON, path.name, *cell.args],
         path.parent,
-        cell.env | {"ASRUN_TOP": "\n".join(map(away, tops)), "ASRUN_TRACE": away(_TRACE)},
+        cell.env
+        | script.steps
+        | {"ASRUN_TOP": "\n".join(map(away, tops)), "ASRUN_TRACE": away(_TRACE)},
         Run("", "ok", 0, {}),
         {
-            _TRACER / "sitecustomize.py": TRACER / "sitecustomize.py",
+            **{_TRACER / module.name: module for module in sorted(TRACER.glob("*.py"))},
             _SURVEYOR: Path(__file__).with_name(_SURVEYOR.name),
             _TRACE: Path(os.devnull),
         },

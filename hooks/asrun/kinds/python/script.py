@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from asrun.base.anchors import regions
+
 # A script that looks at its own process could tell that it is a fork.
 _INTROSPECTS = re.compile(
     rb"\b(?:inspect|_getframe|f_back|[a-z]+_stack\(\)|RecursionError|modules|multiprocessing|gc"
@@ -35,6 +37,13 @@ class Script:
     @property
     def may_fork(self) -> bool:
         return self.parses and not any(map(_INTROSPECTS.search, self.texts.values()))
+
+    @property
+    def steps(self) -> dict[str, str]:
+        """The variable that tells the tracer of the anchors in the script itself."""
+        found = regions(next(iter(self.texts.values()))) if self.parses else ()
+        anchors = " ".join(f"{name}:{first}:{last}" for name, first, last in found)
+        return {"ASRUN_STEPS": anchors} if anchors else {}
 
     def _visit(self, path: Path, search: Sequence[Path], text: bytes | None = None) -> None:
         if path in self.texts:

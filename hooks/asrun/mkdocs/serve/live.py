@@ -12,6 +12,7 @@ from asrun.base.errors import AsrunError
 from asrun.kinds import kind_of
 from asrun.mkdocs.serve.watch import Picture, Watch
 from asrun.model import Cell, Site
+from asrun.model.attachments import owner
 from asrun.page.evidence import Evidence
 from asrun.records import Finding, accepting, findings
 from asrun.records.shared import SharedFiles
@@ -114,7 +115,7 @@ class Live:
 
     def _notice_records(self) -> None:
         before, self._records = self._records, self._watch.recorded()
-        if changed := {Path(name) for name, _ in before.items() ^ self._records.items()}:
+        if changed := {Path(owner(name)) for name, _ in before.items() ^ self._records.items()}:
             site = self._evidence.site
             with suppress(AsrunError):
                 every = site.part(SharedFiles).folder in {path.parent for path in changed}

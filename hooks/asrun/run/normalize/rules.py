@@ -30,6 +30,7 @@ _RULES: dict[str, tuple[str, ...]] = {
     "build script's folder": (r"(/build/[\w-]+[-/])[0-9a-f]{16}(?=/out\b)", r"\1_"),
     "artifact hash": (r"(?<=\w-)[0-9a-f]{16}(?=\.long-type-|\.r(?:lib|meta)\b)", "_"),
     "long type": (r"(?<=\.long-type-)\d+(?=\.txt\b)", "_"),
+    "matplotlib's first run": (r"(?m)^Matplotlib is building the font cache; .*\n", ""),
     "count of impls": (r"(?m)^( +and )\d+( others)$", r"\1N\2", _DIAGNOSTIC),
 }
 # Rust prints a pointer bare, so only its range tells it: where heaps, libraries and stacks lie.

@@ -16,7 +16,8 @@ from asrun.run.pack.pieces import Pieces
 
 _PACKAGE = Path(__file__).parents[2]
 # These run under the other machine's Python, and so keep to 3.9 and its standard library.
-_BASE = "environment errors observation observer processes processor signals trial".split()
+_BASE = """environment errors marks observation observer out processes processor signals
+    trial""".split()
 Contents = dict[Path, dict[str, Any]]  # how the job makes each file from the pool
 
 

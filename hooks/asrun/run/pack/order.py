@@ -26,6 +26,7 @@ def order(site: Site, cell: Cell, parcel: Parcel) -> dict[str, Any]:
         "survey": parcel.survey,
         "idle": parcel.idle,
         "bounds": [cell.settings.timeout or limits.timeout, limits.output],
+        "figure": limits.figure,
         "observe": site.config.observe,
     }
 

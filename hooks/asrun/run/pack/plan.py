@@ -41,6 +41,8 @@ class CellEntry(Struct, frozen=True):
     survey: Any = None
     fault: Literal["failed", "skipped"] | None = None
     cause: str = ""
+    marked: str = ""
+    out: dict[str, str] = {}
 
 
 def as_data(plan: Plan) -> Any:

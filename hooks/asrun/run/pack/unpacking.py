@@ -9,6 +9,7 @@ from msgspec import ValidationError
 
 from asrun.base.errors import AsrunError, CannotRunError, EvidenceError, TimeLimitError
 from asrun.base.files import shown
+from asrun.base.out import from_text
 from asrun.base.processes import Exited
 from asrun.kinds import kind_of
 from asrun.kinds.artifact import Run
@@ -127,7 +128,11 @@ class Results:
                 "in inputs. Secrets, empty folders, links out of the repository and .git never go "
                 "along. If the program should do without it, move it away and unpack again."
             )
-        return run
+        try:
+            out = {name: from_text(text) for name, text in entry.out.items()}
+        except ValueError:
+            raise RefusedError(f"its files are damaged. {_AGAIN}") from None
+        return replace(run, marked=entry.marked, out=out)
 
     def _require_unchanged(self, cell: Cell, changed: list[Input]) -> None:
         if names := ", ".join(dict.fromkeys(describe(self.site, cell, k) for k in sorted(changed))):

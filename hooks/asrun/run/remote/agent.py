@@ -42,9 +42,11 @@ class Reply(Struct):
     fault: Fault | None = None
     record: str = ""
     rejected: str = ""
+    files: dict[str, bytes] = {}  # the record's
 
     def result(self, cell: Cell) -> Result:
-        record, rejected = (loads(text) if text else None for text in (self.record, self.rejected))
+        texts = self.record, self.rejected
+        record, rejected = (loads(text, files=self.files) if text else None for text in texts)
         return Result(cell, record, self.fault, self.message, rejected)
 
 
@@ -100,8 +102,9 @@ def _replies(site: Site, request: Request) -> Generator[Reply, None, None]:
         runner = Runner(site, pool, request.jobs, lambda step: _tell(Reply(message=step)))
         with closing(runner.run([cells[name] for name in request.cells])) as results:
             for result in results:
-                records = (dumps(r) if r else "" for r in (result.record, result.rejected))
-                yield Reply(result.cell.file, result.message, result.fault, *records)
+                record, rejected = (dumps(r) if r else "" for r in (result.record, result.rejected))
+                files = result.record.files if result.record else {}
+                yield Reply(result.cell.file, result.message, result.fault, record, rejected, files)
 
 
 def _tell(reply: Reply) -> None:

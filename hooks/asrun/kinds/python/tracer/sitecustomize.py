@@ -6,12 +6,14 @@ asrun is on its stack. It imports nothing that a script could shadow. `trace.py`
 
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
 from os import close, open, unlink, write  # before a script can replace them
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from typing import Any
 
 _TOP = tuple(os.path.join(top, "") for top in os.environ.get("ASRUN_TOP", "").split("\n"))
 # An environment often lies inside the repository, but belongs to the machine.
@@ -25,6 +27,7 @@ _FINDERS = """_frozen_importlib_external importlib._bootstrap_external importlib
     importlib_metadata pkg_resources""".split()
 _STANDARD = getattr(sys, "stdlib_module_names", ())  # a pack may run under Python 3.9
 _logged: set[tuple[str, str]] = set()
+_parts: "dict[str, Any]" = {}
 
 
 def _log(kind: str, name: str) -> None:
@@ -55,7 +58,21 @@ def _own(path: object) -> str:
     return "" if theirs or "\0" in name or name == _trace[0] else name
 
 
+def part(name: str) -> "Any":
+    """A module of this folder, which is not on the path."""
+    if name not in _parts:
+        path = os.path.join(os.path.dirname(__file__), f"{name}.py")
+        module = type(sys)(f"asrun_{name}")
+        exec(compile(SourceFileLoader(name, path).get_data(path), path, "exec"), vars(module))
+        _parts[name] = module
+    return _parts[name]
+
+
 def _audit(event: str, args: tuple[object, ...]) -> None:
+    if event == "open" and "plots" in _parts:
+        out = os.environ.get("ASRUN_OUT")
+        if out and _own(args[0]).startswith(out):
+            _parts["plots"].note_saving()
     if event == "open" and (path := _own(args[0])).startswith(_TOP):
         if path.endswith(".pyc") and "__pycache__" in path:
             # Bytecode hides its source, and can be older than it. The importer falls back.
@@ -70,7 +87,9 @@ def _audit(event: str, args: tuple[object, ...]) -> None:
 
 class _Imports:
     @staticmethod
-    def find_spec(name: str, path: "Sequence[str] | None" = None, target: object = None) -> None:
+    def find_spec(
+        name: str, path: "Sequence[str] | None" = None, target: object = None
+    ) -> "ModuleSpec | None":
         names = [name.rpartition(".")[2]]
         if path is None:
             _log("i", name)
@@ -79,6 +98,20 @@ class _Imports:
             if not str(folder).startswith(_MACHINE) and (own := _own(folder)):
                 for tried in names:
                     _log("m", os.path.join(own, tried))
+        if name == "matplotlib":  # no window, and no settings from the user's home
+            os.environ.setdefault("MPLBACKEND", "agg")
+            os.environ.setdefault("MATPLOTLIBRC", os.devnull)
+        return _watched(PathFinder.find_spec(name, path)) if name == "matplotlib.pyplot" else None
+
+
+def _watched(pyplot: "Any") -> "Any":
+    def execute(module: object) -> None:
+        type(pyplot.loader).exec_module(pyplot.loader, module)
+        part("plots").watch(module)
+
+    if pyplot:
+        pyplot.loader.exec_module = execute
+    return pyplot
 
 
 def trace_to(path: str) -> None:
@@ -98,3 +131,5 @@ if (_spec := PathFinder.find_spec("sitecustomize")) and _spec.loader:
 
     _spec.loader.exec_module(module_from_spec(_spec))
 sys.meta_path.insert(0, _Imports)
+if _anchors := os.environ.pop("ASRUN_STEPS", ""):  # not for the script's children
+    part("steps").take_over(_anchors)

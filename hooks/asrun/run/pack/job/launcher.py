@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from asrun.base import environment, processor
+from asrun.base import environment, out, processor
 from asrun.base.errors import AsrunError, CannotRunError, EvidenceError, TimeLimitError
 from asrun.base.observation import Observation, skippable
 from asrun.base.processes import Bounds, Exited, Processes
@@ -54,7 +54,7 @@ class Launcher:
             fault = "failed" if isinstance(error, EvidenceError) else "skipped"
             found = {"fault": fault, "cause": error.cause, "output": printed}
         # At home, paths that were compiled in and paths that were found here are the same.
-        for key in found.keys() & {"output", "cause"}:
+        for key in found.keys() & {"output", "marked", "cause"}:
             found[key] = found[key].replace(str(self.root), "")
         return {**self._cleaned(found), "host": self._host()}
 
@@ -75,13 +75,18 @@ class Launcher:
             skipped = skippable([sys.prefix, sys.base_prefix], [self.root, Path(self.top)])
             command = observation.command(command, env, skipped, "tied")
         run = partial(self._run, folder=order["folder"], env=env, bounds=Bounds(*order["bounds"]))
+        out.empty(folder := self.root.parent / "out")
+        env[out.VARIABLE] = str(folder)
         exited = run(command, stdin=order["stdin"])
+        files = out.collect(folder, order["figure"])
         touches, survey = observation.touches(), self._survey(env) if order["survey"] else None
         if exited.exit and order["runner"] and order["idle"]:
             require_sound_runner(lambda: run([*order["runner"], *order["idle"]]), order["pass_env"])
         return {
             "exit": exited.exit,
             "output": exited.output,
+            "marked": exited.marked,
+            "out": {name: out.as_text(content) for name, content in files.items()},
             "touches": touches
             and [list(t) for t in touches if self.top in t.path],  # the rest is private
             "survey": survey,
@@ -114,6 +119,7 @@ class Launcher:
 
     def _host(self) -> dict[str, Any]:
         places = {**environment.temporary_folders(), os.path.expanduser("~"): "~"}
+        places[str(self.root.parent / "out")] = f"${out.VARIABLE}"
         host = {"platform": processor.PLATFORM, "processor": processor.name()}
         return {**host, "places": self._cleaned(places)}
 

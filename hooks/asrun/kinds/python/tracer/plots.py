@@ -1,0 +1,67 @@
+"""Saves matplotlib's figures into `ASRUN_OUT`: at `plt.show()`, and those left open at the end."""
+
+import atexit
+import os
+import re
+import sys
+from io import BytesIO
+from itertools import count
+from typing import Any
+from weakref import WeakSet
+
+HEAVY = 1_000_000  # bytes of SVG; beyond this, the data is drawn as pixels
+_saved: "WeakSet[Any]" = WeakSet()
+
+
+def watch(pyplot: Any) -> None:
+    """Once it is imported."""
+
+    def show(*_: object, block: "bool | None" = None) -> None:
+        """As if the reader had looked at each window, and closed it."""
+        if block or (block is None and not pyplot.isinteractive()):
+            _capture(pyplot)
+            pyplot.close("all")
+
+    pyplot.show = show
+    atexit.register(_capture, pyplot)  # after pyplot's own, so it runs before that closes them
+
+
+def note_saving() -> None:
+    """A figure that the script saves into the folder itself is not captured again."""
+    frame: Any = sys._getframe()
+    while frame := frame.f_back:
+        if frame.f_code.co_name == "print_figure":
+            _saved.add(getattr(frame.f_locals.get("self"), "figure", note_saving))
+
+
+def _capture(pyplot: Any) -> None:
+    if not os.path.isdir(folder := os.environ.get("ASRUN_OUT", "")):
+        return
+    for figure in map(pyplot.figure, pyplot.get_fignums()):
+        if figure in _saved:
+            continue
+        _saved.add(figure)
+        try:
+            svg = _drawn(figure)
+        except Exception as error:  # such as a formula that does not parse
+            print(f"asrun could not draw figure {figure.number}: {error}", file=sys.stderr)
+            continue
+        with open(_free_path(folder, figure.get_label()), "wb") as file:
+            file.write(svg)
+
+
+def _drawn(figure: Any) -> bytes:
+    figure.savefig(svg := BytesIO(), format="svg", bbox_inches="tight")
+    if svg.tell() > HEAVY:
+        for axes in figure.axes:
+            for artist in (*axes.collections, *axes.lines, *axes.patches):
+                artist.set_rasterized(True)
+        figure.savefig(svg := BytesIO(), format="svg", bbox_inches="tight", dpi=150)
+    return svg.getvalue()
+
+
+def _free_path(folder: str, label: str) -> str:
+    stem = re.sub(r"\W+", "-", label).strip("-")[:60]
+    names = (stem if stem and n == 1 else f"{stem or 'figure'}-{n}" for n in count(1))
+    paths = (os.path.join(folder, f"{name}.svg") for name in names)
+    return next(path for path in paths if not os.path.exists(path))
