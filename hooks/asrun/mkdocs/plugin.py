@@ -157,8 +157,9 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
     def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> str:
         file = page.file
         own = self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri]
-        for name, text in own.files.items():
-            write_file(text.encode(), str(Path(file.abs_dest_path).with_name(name)))
+        for name, content in own.files.items():
+            data = content.encode() if isinstance(content, str) else content
+            write_file(data, str(Path(file.abs_dest_path).with_name(name)))
         return self._session.with_progress(output, page.url) if self._session else output
 
     @event_priority(-110)  # after i18n has built the other languages

@@ -150,6 +150,11 @@ def recorded(statuses: Iterable[Status]) -> list[tuple[Cell, Record]]:
     return [(s.cell, s.record) for s in statuses if s.record]
 
 
+def measured_on(record: Record) -> str:
+    name = record.hardware or record.processor or record.platform
+    return f"{name} ({record.runner.split()[0]})" if record.runner else name
+
+
 def agreed(found: Sequence[tuple[Cell, T]], what: str) -> T:
     """The one thing that some cells say."""
     if any(thing != found[0][1] for _, thing in found):

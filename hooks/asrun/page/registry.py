@@ -11,7 +11,7 @@ from jinja2 import nodes
 
 from asrun.base.errors import AsrunError, require_known, unknown
 from asrun.model import AXES, Choice, Selector
-from asrun.page.directives import affected, claim, output, same, source, tables, value
+from asrun.page.directives import affected, claim, figure, output, same, source, tables, value
 from asrun.page.directives.claim import Reading
 from asrun.page.evidence import Evidence
 from asrun.page.expression import Evaluator, parse
@@ -32,6 +32,7 @@ class Directive(NamedTuple):
 
 DIRECTIVES = {
     "output": Directive(output.output),
+    "figure": Directive(figure.figure),
     "code": Directive(source.code, reads=""),
     "quote": Directive(source.quote, reads="quotes"),
     "value": Directive(value.value),
@@ -95,7 +96,9 @@ def evaluate(evidence: Evidence, directive: str) -> View:
     if isinstance(result, bool):
         raise AsrunError("this is true or false. Put it inside claim(...).")
     statuses = [status for reading in readings for status in reading.view.statuses]
-    return value.Value(statuses, result, None if result is UNKNOWN else str(result))
+    measured = [name for reading in readings for name in reading.view.measured]
+    text = None if result is UNKNOWN else str(result)
+    return value.Value(statuses, result, text, measured=tuple(dict.fromkeys(measured)))
 
 
 def _call(evidence: Evidence, name: str, args: list[Any], named: dict[str, Any]) -> Any:

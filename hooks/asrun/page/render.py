@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from asrun.base.errors import AsrunError
 from asrun.kinds import kind_of
 from asrun.model import Cell
-from asrun.page import highlight, reproduce, scan
+from asrun.page import highlight, markup, reproduce, scan
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
 from asrun.page.registry import evaluate
@@ -33,7 +33,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals.update(highlight=highlight, reproduce=reproduce, kind_of=kind_of)
+    templates.globals.update(
+        highlight=highlight, markup=markup, reproduce=reproduce, kind_of=kind_of
+    )
     return templates
 
 
@@ -52,14 +54,14 @@ class Page:
     blocks: dict[str, str] = field(default_factory=dict)  # each shown output's id, by record file
     rows: dict[str, str] = field(default_factory=dict)  # each parity row's id, by name
     listed: list[dict[str, object]] = field(default_factory=list)  # long tables' rows, for a search
-    files: dict[str, str] = field(default_factory=dict)  # to publish beside the page, by name
+    files: dict[str, str | bytes] = field(default_factory=dict)  # to publish beside it, by name
     publishes: bool = False  # whether `files` reach the site, as they do with the plugin
     link: Callable[[str], str] = str  # from a link as the author writes it to its URL
     scope: str = ""  # begins each id, where several pages are shown as one
     home: str = ""  # the URL of the page itself, where it is shown inside another
     path: Path | None = None  # of its file
     fences: list[Status] = field(default_factory=list)
-    _footer: list[tuple[str, View]] = field(default_factory=list)
+    _footer: list[tuple[str, str, View]] = field(default_factory=list)
     _noticed: set[str] = field(default_factory=set)
 
     def html(self, directive: str) -> tuple[str, bool]:
@@ -98,7 +100,7 @@ class Page:
 
     def footer(self) -> str:
         """The claims' evidence. It stands apart, since a heading's text is copied elsewhere."""
-        html = [self._render("evidence", view=view, id=id) for id, view in self._footer]
+        html = [self._render(template, view=view, id=id) for id, template, view in self._footer]
         self._footer.clear()
         return "".join(html)
 
@@ -127,8 +129,8 @@ class Page:
             self.anchors.setdefault((view.template, status.cell), id)
         return id
 
-    def defer(self, view: View) -> str:
-        self._footer.append((self.new_id("claim", str(len(self._footer) + 1)), view))
+    def defer(self, view: View, template: str = "evidence") -> str:
+        self._footer.append((self.new_id("claim", str(len(self._footer) + 1)), template, view))
         return self._footer[-1][0]
 
     def _view(self, directive: str) -> View:

@@ -12,9 +12,10 @@ _ESCAPES = {code: f"\\0{code:03o}" for code in range(32)}
 _ESCAPES |= str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t"})
 
 
-def command(site: Site, cell: Cell) -> str:
+def command(site: Site, cell: Cell, writes: bool = False) -> str:
     folder, words = kind_of(site, cell).command(cell)
     env = [f"{name}={shlex.quote(value)}" for name, value in cell.env.items()]
+    env += ["ASRUN_OUT=."] if writes else []
     run = " ".join([*env, shlex.join(words)])
     if cell.settings.stdin:
         run = f"printf %b {shlex.quote(cell.settings.stdin.translate(_ESCAPES))} | {run}"

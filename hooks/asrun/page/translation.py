@@ -9,7 +9,7 @@ from asrun.page.expression import parse
 from asrun.page.render import Page
 
 # Arguments that hold prose, and so differ between a page and its translation.
-TRANSLATED = {"title", "notes", "labels"}
+TRANSLATED = {"alt", "title", "notes", "labels"}
 
 
 @lru_cache(maxsize=20_000)

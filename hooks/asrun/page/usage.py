@@ -24,6 +24,11 @@ class Use:
     directive: str
     paragraph: str
 
+    @property
+    def is_claim(self) -> bool:
+        top = parse(self.directive)
+        return isinstance(top, nodes.Call) and getattr(top.node, "name", "") == "claim"
+
 
 class Usage:
     def __init__(self, site: Site) -> None:
@@ -40,6 +45,13 @@ class Usage:
             if _varies_to(call, cell) or (_reads(call, cell) and _means(use, call, cell))
         }
         return sorted(uses, key=lambda use: (use.place, use.directive))
+
+    def parts(self, cell: Cell) -> set[tuple[str, object]]:
+        """Each directive that reads the cell, with each of its literals, such as a step."""
+        addresses = {f"{cell.experiment}/{cell.program}", cell.address}
+        calls = [call for address in addresses for _, call in self._calls.get(address, ())]
+        own = [call for call in calls if _reads(call, cell)]
+        return {(getattr(c.node, "name", ""), text) for c in own for text in _constants(c)}
 
     def uses(self) -> Iterator[Use]:
         """Every directive of every page."""

@@ -1,7 +1,7 @@
 """What a directive evaluates to, before it becomes HTML."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from asrun.base.errors import AsrunError
@@ -11,6 +11,7 @@ from asrun.records import Status
 @dataclass(frozen=True)
 class View:
     statuses: Sequence[Status]  # the cells that it rests on
+    measured: tuple[str, ...] = field(default=(), kw_only=True)  # if it is volatile: on what
     template: ClassVar[str] = ""
     block: ClassVar[bool] = False
 

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from asrun.base.errors import AsrunError
 from asrun.base.groups import group_by
-from asrun.model import EVERY, Record, Selector
+from asrun.model import EVERY, Cell, Record, Selector
 from asrun.model.record import trimmed
+from asrun.model.volatile import steady_text
 from asrun.page.directives.value import Fact
 from asrun.page.evidence import NARROW, Evidence, current
 from asrun.page.operand import UNKNOWN
@@ -80,7 +81,7 @@ def _differ(sides: Sides) -> bool:
 
 def _require_one_result(statuses: list[Status]) -> None:
     if len(_results(statuses)) > 1:
-        groups = group_by(current(statuses), lambda found: _result(found[1]))
+        groups = group_by(current(statuses), lambda found: _result(*found))
         listed = "".join(f"\n    {', '.join(cell.name for cell, _ in group)}" for group in groups)
         raise AsrunError(
             "these programs agree in some cells and not in others. "
@@ -89,11 +90,11 @@ def _require_one_result(statuses: list[Status]) -> None:
 
 
 def _results(statuses: list[Status]) -> set[tuple[str, int]]:
-    return {_result(record) for _, record in current(statuses)}
+    return {_result(cell, record) for cell, record in current(statuses)}
 
 
-def _result(record: Record) -> tuple[str, int]:
-    return trimmed(record.output), record.exit
+def _result(cell: Cell, record: Record) -> tuple[str, int]:
+    return trimmed(steady_text(record.output, cell.settings.volatile)), record.exit
 
 
 def _cases(statuses: list[Status]) -> set[str]:

@@ -1,12 +1,12 @@
 """The `code` and `quote` directives: the source that ran, and the source that it called."""
 
 import os
-import re
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from asrun.base.anchors import ANCHOR
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import read_text
 from asrun.kinds import kind_of
@@ -16,8 +16,6 @@ from asrun.model.fences.cell import FencePart
 from asrun.page.evidence import Evidence, agreed, recorded
 from asrun.page.operand import UNKNOWN
 from asrun.page.view import View
-
-_ANCHOR = re.compile(r"\s*(?:#|//+|/\*)\s*(ANCHOR|ANCHOR_END):\s*([\w.@-]+)")
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ def _cut(text: str, anchor: str, name: str) -> str:
     """The lines between an anchor's comments, or all lines; never the comments themselves."""
     kept, names, inside = [], set(), not anchor
     for line in text.split("\n"):
-        if mark := _ANCHOR.match(line):
+        if mark := ANCHOR.match(line):
             names |= {mark[2]} if mark[1] == "ANCHOR" else set()
             inside = mark[1] == "ANCHOR" if mark[2] == anchor else inside
         elif inside:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from packaging.utils import canonicalize_name as canonical
@@ -10,7 +10,8 @@ from packaging.utils import canonicalize_name as canonical
 from asrun.base.errors import AsrunError, unknown
 from asrun.kinds import kind_of
 from asrun.model import EVERY, Cell, Record, Selector
-from asrun.page.evidence import Evidence, agreed, current, recorded
+from asrun.model.volatile import steady
+from asrun.page.evidence import Evidence, agreed, current, measured_on, recorded
 from asrun.page.operand import UNKNOWN, KeyedText, OutcomeName
 from asrun.page.pattern import Pattern
 from asrun.page.printed import after_key, read
@@ -91,7 +92,12 @@ def value(
         printed = "".join(f"\n    {line}" for line in record.output.splitlines()[:8])
         raise AsrunError(f"{what} is on no line of {cell.name}.{hint} It printed:{printed}")
 
-    return _value(statuses, what, take, read)
+    measured = [
+        measured_on(record)
+        for cell, record in current(statuses) or recorded(statuses)[:1]
+        if (keys := cell.settings.volatile) and matches(steady(record, keys)) != matches(record)
+    ]
+    return replace(_value(statuses, what, take, read), measured=tuple(dict.fromkeys(measured)))
 
 
 def versions_of(evidence: Evidence, cell: Cell, record: Record) -> dict[str, str]:

@@ -1,0 +1,83 @@
+"""The `figure` directive."""
+
+import base64
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from asrun.base.errors import AsrunError, unknown
+from asrun.base.groups import group_by
+from asrun.model import EVERY, Selector, attachments, pictures
+from asrun.page.directives.output import Block, Case, Output
+from asrun.page.evidence import Evidence, current
+from asrun.page.step import again
+from asrun.page.unrecorded import set_aside
+from asrun.records import Status
+
+if TYPE_CHECKING:
+    from asrun.page.render import Page
+
+
+@dataclass(frozen=True)
+class Figure(Output):
+    """`part` is the file's name."""
+
+    alt: str = ""
+    template = "figure"
+
+    def operand(self) -> Any:
+        raise AsrunError("a figure has no value inside an expression.")
+
+    def size(self, block: Block) -> tuple[int, int]:
+        return pictures.size(self.part, block.record.files[self.part])
+
+    def url(self, block: Block, page: "Page") -> str:
+        """Its name holds its digest, so that no browser shows an old one."""
+        content, path = block.record.files[self.part], PurePosixPath(self.part)
+        if not page.publishes:
+            return data_url(self.part, content)
+        name = f"{path.stem}.{attachments.digest(content)}{path.suffix}"
+        page.files[name] = content
+        return page.beside(quote(name))
+
+
+def data_url(name: str, content: bytes) -> str:
+    return f"data:{pictures.media_type(name)};base64,{base64.b64encode(content).decode()}"
+
+
+def figure(
+    evidence: Evidence,
+    address: str,
+    name: str,
+    *,
+    where: Selector = EVERY,
+    alt: str = "",
+    title: str = "",
+) -> Figure:
+    if not alt.strip():
+        raise AsrunError('a figure needs alt="...": what it shows, for those who cannot see it.')
+    if not pictures.media_type(name):
+        raise AsrunError(f"'{name}' is no picture. A figure is one of {', '.join(pictures.TYPES)}.")
+    statuses = _having(evidence.of_program(address, where), name)
+    cases = []
+    for of_case in group_by(statuses, lambda status: status.cell.case):
+        blocks = [Block([s], s.record, name, 0, 0) for s in of_case if s.record]
+        equal = group_by(blocks, lambda b: (b.record.files[name], b.record.exit, b.stale))
+        merged = [replace(same[0], statuses=[b.statuses[0] for b in same]) for same in equal]
+        cases.append(Case(of_case[0].cell.case, merged, [s.cell for s in of_case if not s.record]))
+    return Figure(statuses, address, cases, title, set_aside(statuses)[1], part=name, alt=alt)
+
+
+def _having(statuses: list[Status], name: str) -> list[Status]:
+    """Without the cases that do not write it. A stale record that lacks it counts as none."""
+    has = [status for status in statuses if status.record and name in status.record.files]
+    cases = {status.cell.case for status in has}
+    lacking = [(cell, record) for cell, record in current(statuses) if name not in record.files]
+    for cell, record in lacking:
+        if cell.case in cases or not cases:
+            cause = f"in {cell.name}: {unknown('file', name, record.files)}"
+            hint = f" A program writes its figures into $ASRUN_OUT. If it does: {again(cell)}"
+            raise AsrunError(cause + hint * (not record.files))
+    missed = {cell.case for cell, _ in lacking}
+    return [s if s in has else Status(s.cell, None) for s in statuses if s.cell.case not in missed]
