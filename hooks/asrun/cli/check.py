@@ -3,6 +3,7 @@ from contextlib import closing
 import click
 
 from asrun.cli.cluster import uses_cluster
+from asrun.cli.pages import is_measured, with_claims
 from asrun.cli.reports import Reports, writes_reports
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
@@ -21,8 +22,8 @@ from asrun.run.remote.connection import Cluster
 def check(selection: Selection, jobs: int | None, reports: Reports, cluster: Cluster | None) -> int:
     """Run the cells again and compare them with their records. Writes nothing.
 
-    Exits with 1 on drift, a wrong outcome or a required cell that is not current, and
-    with 2 on a fault in usage or set-up.
+    Exits with 1 on drift, a wrong outcome, a false claim on a volatile value or a required
+    cell that is not current, and with 2 on a fault in usage or set-up.
     """
     site, require = selection.site, selection.require
 
@@ -34,11 +35,14 @@ def check(selection: Selection, jobs: int | None, reports: Reports, cluster: Clu
         return Entry(found.status, word(found, CHECKED), fault, None if same else describe(found))
 
     narrator = Narrator(selection, describe)
+    measured: list[Finding] = []
     with reports.log():
         # Never a fork: this is what proves that a fork's record is a new process's.
         with closing(run_cells(selection, jobs, cluster, fork=False)) as findings:
             for finding in findings:
-                narrator.add(finding)
+                (measured.append if is_measured(finding) else narrator.add)(finding)
+        for finding in with_claims(site, measured):
+            narrator.add(finding)
         selection.report_orphans()
         narrator.sum_up(CHECKED)
     in_order = sorted(narrator.findings, key=lambda finding: finding.cell.file)

@@ -8,12 +8,14 @@ import click
 from asrun.base.groups import group_by
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
+from asrun.model.compare import changed_files
 from asrun.model.fences.cell import FenceCell
 from asrun.page import scan
 from asrun.page.evidence import Evidence
 from asrun.page.statements import Supposed, statement
 from asrun.page.usage import Usage, Use
 from asrun.records import Finding, accepting, exit_code
+from asrun.report.gallery import write_gallery
 from asrun.report.notices import Notice, checked, drift, recorded
 from asrun.report.terminal import say
 
@@ -55,6 +57,7 @@ def _go_through(
         resting = _resting(uses, before, after) if shown else ["No page uses it."]
         notice = drift("drift", finding, *resting)
         say("", replace(notice, headline=f"{notice.headline} [{number}/{len(drifted)}]"))
+        say(*_figures(finding))
         if (answer := _ask()) == "q":
             break
         if answer == "a":
@@ -69,6 +72,14 @@ def _go_through(
 
 def _describe(finding: Finding) -> Notice:
     return checked(finding) if finding.verdict == "new" else recorded(finding)
+
+
+def _figures(finding: Finding) -> Iterator[str]:
+    cell, old, new = finding.cell, finding.status.record, finding.result.record
+    if not (old and new):
+        return
+    if names := changed_files(old, new, cell.settings.tolerance, cell.settings.volatile):
+        yield f"\nOld beside new: {write_gallery(cell, old, new, names).as_uri()}"
 
 
 def _resting(uses: list[Use], before: Evidence, after: Evidence) -> Iterator[str]:

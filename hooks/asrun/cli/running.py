@@ -7,6 +7,7 @@ from functools import cache
 
 import click
 
+from asrun.cli.pages import with_needs
 from asrun.cli.selection import Selection
 from asrun.records import Finding, Verdict, exit_code, findings, is_required, status_of
 from asrun.report.notices import Notice, tally, word
@@ -42,7 +43,7 @@ def run_cells(
         for finding in findings(site, stack.enter_context(closing(repeated(run, cells, repeat)))):
             bar.advance()
             was = before[finding.cell]
-            yield finding if was.current else Finding(was, finding.result)
+            yield with_needs(site, finding) if was.current else Finding(was, finding.result)
 
 
 class Narrator:

@@ -25,12 +25,13 @@ class Script:
     imports: set[str] = field(default_factory=set)  # third-party, wherever they stand
     leading: list[str] = field(default_factory=list)  # those before any other statement
     parses: bool = True
+    inline: bool = False
     _prologue: bool = True
 
     @classmethod
     def read(cls, path: Path, search: Sequence[Path], text: bytes | None = None) -> "Script":
         """`text` is that of a script which is in no file."""
-        script = cls()
+        script = cls(inline=text is not None)
         script._visit(path, search, text)
         return script
 
@@ -41,7 +42,7 @@ class Script:
     @property
     def steps(self) -> dict[str, str]:
         """The variable that tells the tracer of the anchors in the script itself."""
-        found = regions(next(iter(self.texts.values()))) if self.parses else ()
+        found = regions(next(iter(self.texts.values()))) if self.parses and not self.inline else ()
         anchors = " ".join(f"{name}:{first}:{last}" for name, first, last in found)
         return {"ASRUN_STEPS": anchors} if anchors else {}
 

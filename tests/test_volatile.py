@@ -1,0 +1,57 @@
+"""The key `volatile`."""
+
+import json
+
+from project import BILINGUAL
+
+# The clock lies outside the repository, so it is no input.
+SCRIPT = """
+    import sys
+    ms = int(open("../../clock").read()) * {"fast": 1, "slow": 10}[sys.argv[1]]
+    print("sum: 3")
+    print("ms:", ms)
+    print("laps:", str([ms] * ms).replace(" ", "\\n "))
+"""
+PAGE = """
+    It took {{ value("e/py/fast", "ms") }} ms, or {{ value("e/py/fast", pattern="ms: (.*)") / 1000 }} s,
+    for {{ value("e/py/fast", "sum") }}{{ claim(same("e/py/fast", "e/py/slow")) }}.
+
+    It is quick{{ claim(value("e/py/fast", "ms") < 5) }},
+    and quicker{{ claim(value("e/py/fast", "ms") * 10 == value("e/py/slow", "ms")) }}.
+
+    {{ output("e/py/fast") }}
+"""
+
+
+def test_it_is_shown_as_recorded_and_its_claims_meet_the_new_run(project):
+    project.script(SCRIPT, 'volatile = ["ms", "laps"]\ncases = { fast = {}, slow = {} }')
+    project.write({"mkdocs.yml": BILINGUAL, "docs/a.en.md": PAGE, "docs/a.zh.md": PAGE})
+    project.write({"../clock": "2"}).asrun("record").expect(0)
+    before = project.records()
+    project.write({"../clock": "3"}).asrun("record").expect(0, "2 unchanged")
+    project.asrun("check").expect(0, "2 ok")
+    project.write({"../clock": "7"})
+    ran = project.asrun("check", "--format", "json").expect(1, "docs/a.en.md:4", "is 7")
+    assert "a.en.md:5" not in ran.output and "drift" not in ran.output
+    assert json.loads(ran.output[ran.output.index("{\n") :])
+    assert project.records() == before
+
+    project.build(CI="1").expect(0)
+    processor = project.read("experiments/records/e/py/fast.cpu.txt").split("processor: ")[1]
+    processor = processor.partition("\n")[0]
+    for name, said in (("a", f"Measured on {processor}"), ("zh/a", f"在 {processor} 上测得")):
+        page = project.page(f"{name}/index.html")
+        values = [(value.text, value.get("title")) for value in page.select(".asrun-value")]
+        assert values == [("2", said), ("0.002", said), ("3", None)]
+        assert said in page.select_one("figure").text
+
+    project.write({"../clock": "4"}).asrun("record", "--force").expect(0, "2 recorded")
+    assert "ms: 4\n" in project.output("e/py/fast.cpu")
+
+
+def test_all_else_is_still_compared(project):
+    source = "import time\nprint('ms:', time.time_ns())\nprint(open('../../rest').read())"
+    project.script(source, 'volatile = ["ms"]').write({"../rest": "items: 1"})
+    project.asrun("record", "--repeat", "2").expect(0)
+    project.write({"../rest": "items: 2"}).asrun("check").expect(1, " ms: <volatile>", "+items: 2")
+    project.script(source, 'volatile = ["ms: "]').asrun("check").expect(2, "e.toml:3", "volatile")
