@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from asrun.model import Site
 from asrun.page import reproduce
-from project import Project
+from project import REPO, Project
 from test_fork import TELL
 from test_packs import DEVICE, Machine, pack, recorded_directly
 
@@ -79,6 +79,13 @@ def test_a_missing_program_is_never_the_expected_error(project, observe):
     ran = project.asrun("record").expect(2, "7 skipped", "'no-such-tool' is missing")
     assert "has no shell" in ran.output
     assert list(project.records()) == ["e/real/cpu.txt"]
+
+
+def test_cargo_as_a_command_finds_this_machines_toolchains_and_fetches_none(project, tmp_path):
+    manifest(project, '[sh]\ncommand = ["cargo", "no"]\nexpect = "error"')
+    project.write({"rust-toolchain.toml": (REPO / "rust-toolchain.toml").read_text()})
+    ran = project.asrun("record", RUSTUP_HOME=str(tmp_path / "empty"))
+    ran.expect(2, "1 skipped", "is not installed")
 
 
 @pytest.mark.parametrize(

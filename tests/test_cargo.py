@@ -222,7 +222,7 @@ def test_a_library_that_does_not_build_is_no_compile_error_of_the_binary(project
         ("no cargo", "cargo is not installed"),
         ("no toolchain", "rustup toolchain install 1.1.0"),
         ("no lock", "cargo generate-lockfile"),
-        ("old lock", "--locked"),
+        ("old lock", "Run `cargo update --workspace`"),
         ("no binary", "unknown bin 'demoo'. Did you mean 'demo'?"),
     ],
 )

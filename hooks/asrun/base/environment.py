@@ -43,6 +43,7 @@ _FIXED = {
     "PYTHONHASHSEED": "0",
     "PYTHONDONTWRITEBYTECODE": "1",
 }
+_NO_FETCHING = {"RUSTUP_AUTO_INSTALL": "0"}
 # The order of a parallel sum changes its last digits.
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
@@ -96,12 +97,17 @@ def for_program(pass_env: Iterable[str], env: Mapping[str, str]) -> dict[str, st
     return {**base(), **inherited(pass_env), **env}
 
 
+def for_command(pass_env: Iterable[str], env: Mapping[str, str]) -> dict[str, str]:
+    """The `cargo` on PATH is rustup's, which must find its toolchains and fetch none."""
+    return _NO_FETCHING | for_program([*pass_env, "CARGO_HOME", "RUSTUP_HOME"], env)
+
+
 def for_cargo(channel: str) -> dict[str, str]:
     # Naming the toolchain overrules `rustup override`; a missing one is reported, not fetched.
     toolchain = {"RUSTUP_TOOLCHAIN": channel} if channel else {}
     # A build may take every core: candle compiles its kernels on rayon's threads.
     fixed = {name: value for name, value in base().items() if name not in _ONE_THREAD}
-    return fixed | chosen((), tools=True) | toolchain | {"RUSTUP_AUTO_INSTALL": "0"}
+    return fixed | chosen((), tools=True) | toolchain | _NO_FETCHING
 
 
 def is_for_build(name: str, pass_env: Iterable[str]) -> bool:

@@ -22,7 +22,7 @@ _CHECK = "import shutil, sys; shutil.which(sys.argv[1]) or sys.exit(sys.argv[2])
 
 def artifact(cell: Cell, words: list[str], folder: Path) -> Artifact:
     program, *args = words
-    env = environment.for_program(cell.pass_env, cell.env)
+    env = environment.for_command(cell.pass_env, cell.env)
     if sys.prefix != sys.base_prefix:  # as if activated, so that its tools are found
         own = os.path.dirname(sys.executable)
         env["PATH"] = os.pathsep.join(filter(None, [own, env.get("PATH")]))

@@ -102,7 +102,10 @@ def broken(cargo: Cargo, built: Built) -> AsrunError:
     found = [m["message"] for m in built.messages if m["reason"] == "compiler-message"]
     errors = "".join(m["rendered"] for m in found if m["level"] == "error")
     cause = f"the crate does not build:\n{errors or complaint(built.exited)}"
-    if not errors and (cargo.device.compilation or cargo.device.builds):
+    if "--locked was passed" in cause:  # cargo's own advice is to drop that option
+        cause = cause.partition("\nhelp: ")[0].rstrip()
+        cause += "\nRun `cargo update --workspace` there, and commit the lock file."
+    elif not errors and (cargo.device.compilation or cargo.device.builds):
         cause = f"{cause.rstrip()}\nThe fault may lie in the device's settings in asrun.toml."
     return AsrunError(cause.rstrip(), shown(cargo.crate.path))
 
