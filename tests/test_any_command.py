@@ -143,6 +143,7 @@ def test_large_input_blocks_nothing_whether_it_is_read_or_not(project):
     )
     project.asrun("record").expect(0, "5 recorded")
     assert project.output("e/sh/echoed.cpu") == LARGE.replace("\\n", "\n")
+    assert b"observed: yes" in project.records()["e/sh/echoed.cpu.txt"]  # it touches no file
     assert project.output("e/sh/late.cpu").endswith("50000\n20000\n")
     assert [project.output(f"e/sh/{name}.cpu") for name in ("own", "none")] == ["own\n", ""]
 

@@ -106,6 +106,7 @@ class Observer:
         self._seen: dict[int, set[tuple[bytes, bytes]]] = {}
         self._listing: set[int] = set()  # the tasks whose last call listed a folder
         self._memories: dict[int, int] = {}
+        self._works = False
         self._answer = (ctypes.c_int64 * 11)()
         self._info = memoryview(self._answer).cast("B").cast("q")  # quicker to read
 
@@ -115,6 +116,8 @@ class Observer:
             task, status = os.waitpid(-1, _ALL_CHILDREN)
             if not os.WIFSTOPPED(status):
                 if task == self._root:
+                    if self._works:  # an empty log means that nothing could be seen
+                        self._write(0, b"=", b"", b"watched=")
                     return status
                 self._close_memories()
                 self._branches.pop(task, None)
@@ -163,7 +166,7 @@ class Observer:
         """`import torch` comes here 20,000 times, nearly always for a skipped path."""
         if _ptrace(_GET_SYSCALL_INFO, task, 88, self._answer) < 0:
             return
-        args = self._info[4:]
+        args, self._works = self._info[4:], True
         for action, folder, at in _PATHS.get(self._info[3], ()):
             if at is None:
                 if task in self._listing:  # one listing takes several calls
