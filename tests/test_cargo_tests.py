@@ -6,9 +6,11 @@ import shutil
 import sys
 
 import pytest
+from bs4 import BeautifulSoup
 
-from project import Project
+from project import Project, wait_for
 from test_packs import DEVICE, Machine, pack, recorded_directly
+from test_serve import fetch, serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the tests need observation")
 LIB = """
@@ -186,6 +188,42 @@ def test_doc_tests_go_through_the_devices_runner(project):
     project.write({"experiments/asrun.toml": '[devices.far]\nrunner = ["env", "BY=runner"]'})
     project.asrun("record", "--require", "far").expect(0)
     assert "test src/lib.rs - f (line 1) ... ok" in project.output("e/rs/far.debug")
+
+
+EACH_KEY = """
+cases.test.test = "t"
+cases.lib = { lib = true, warnings = true }
+[sh]
+command = ["cat", "-", "data.txt"]
+stdin = "given one, "
+"""
+
+
+def test_shards_check_each_of_them_once(project):
+    library(project, "fn idle() {}", EACH_KEY).write({"experiments/data.txt": ""})
+    project.asrun("record").expect(0, "3 recorded")
+    parts = [project.asrun("check", "--shard", f"{n}/2").expect(0).output for n in (1, 2)]
+    found = [re.findall(r"(?m)^ok +(\S+)", part) for part in parts]
+    assert all(found) and sorted(found[0] + found[1]) == ["e/rs/lib", "e/rs/test", "e/sh"]
+
+
+def test_serve_follows_each_of_them(project):
+    library(project, "fn idle_one() {}", EACH_KEY).write({"experiments/data.txt": "read one"})
+    page = "\n\n".join(f'{{{{ output("e/{name}") }}}}' for name in ("rs/test", "rs/lib", "sh"))
+    with serving(project.write({"docs/index.md": page})) as url:
+
+        def shows(text):
+            wait_for(lambda: text in BeautifulSoup(fetch(url), "html.parser").text)
+
+        shows("given one, read one")
+        project.write({"crate/tests/new.rs": "#[test] fn two() {}"})
+        shows("test two ... ok")
+        project.edit("crate/src/lib.rs", "one", "two")
+        shows("function `idle_two` is never used")
+        project.edit("experiments/data.txt", "one", "two")
+        shows("given one, read two")
+        project.edit("experiments/e.toml", "one", "two")
+        shows("given two, read two")
 
 
 @pytest.mark.parametrize(
