@@ -70,10 +70,10 @@ lint: $(VENV)/.dev rust
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	cd crates && cargo fmt --all --check
-	cd crates && CARGO_TARGET_DIR="$$("$(abspath $(BIN))/python" -c \
-		'from asrun.api import target_folder; print(target_folder())')" \
-		cargo clippy --locked --quiet -- -D warnings
+	export CARGO_TARGET_DIR="$$($(BIN)/python -c \
+		'from asrun.api import target_folder; print(target_folder())')"; \
+	for workspace in crates experiments/midpoint; do (cd $$workspace \
+		&& cargo fmt --all --check && cargo clippy --locked --quiet -- -D warnings) || exit; done
 
 # The peers get an environment of their own. The parts: make bench ARGS="build serve check status"
 bench:
