@@ -208,20 +208,37 @@ def test_they_travel_in_packs_shards_and_the_cluster(project, tmp_path):
     assert project.records() == direct
 
 
-def test_serve_shows_the_new_figure(project):
-    project.script(TRAVELS).write({"docs/index.md": '{{ figure("e/py", "a.svg", alt="a") }}'})
+def test_serve_shows_new_figures_steps_and_timings(project):
+    page = '{{ figure("e/py", "a.svg", alt="a") }}\n\n{{ output("e/py", "s") }}'
+    project.script(TRAVELS.replace("os.getcwd()", '"ms: 1"'), 'volatile = ["ms"]')
+    project.write({"docs/index.md": page, "docs/other.md": "Before"})
 
-    def shows(url, text):
+    def figure(url):
         image = BeautifulSoup(fetch(url), "html.parser").select_one(".asrun-picture img")
-        return image and image["src"] in str(stored_urls()) and text in fetch(url + image["src"])
+        return fetch(url + image["src"]) if image else ""
 
-    def stored_urls():
-        return [f"a.{p.parent.name}.svg" for p in project.root.glob("experiments/records/**/a.svg")]
+    def step(url):
+        return [pre.text for pre in BeautifulSoup(fetch(url), "html.parser").select("figure pre")]
 
     with serving(project) as url:
-        wait_for(lambda: shows(url, "重"))
-        project.edit("experiments/e.py", "重", "轻")
-        wait_for(
-            lambda: [p for p in project.root.glob("experiments/**/a.svg") if "轻" in p.read_text()]
+        wait_for(lambda: "重" in figure(url) and step(url) == ["ms: 1"])
+        project.write(
+            {"experiments/e.py": TRAVELS.replace("os.getcwd()", '"ms: 2"').replace("重", "轻")}
         )
-        wait_for(lambda: shows(url, "轻"))
+        wait_for(lambda: step(url) == ["ms: 2"])
+        assert "轻" in figure(url) and "Measured on" in fetch(url)
+        project.write({"docs/other.md": "After"})
+        wait_for(lambda: "After" in fetch(url + "other/"))
+        assert "轻" in figure(url)  # of a page that was not rendered again
+
+
+def test_a_rust_program_writes_one_too(project):
+    source = """
+        fn main() {
+            let out = std::env::var("ASRUN_OUT").unwrap();
+            std::fs::write(format!("{out}/a.svg"), r#"<svg viewBox="0 0 200 100"/>"#).unwrap();
+        }
+    """
+    project.crate(source).build('{{ figure("e/rs", "a.svg", alt="a") }}').expect(0)
+    assert project.page().img["width"] == "200"
+    assert "ASRUN_OUT=. cargo run" in project.page().text

@@ -3,6 +3,8 @@
 import json
 
 from project import BILINGUAL
+from test_packs import DEVICE, ON_GPU, Machine, pack
+from test_shard import cases, owners
 
 # The clock lies outside the repository, so it is no input.
 SCRIPT = """
@@ -51,7 +53,38 @@ def test_it_is_shown_as_recorded_and_its_claims_meet_the_new_run(project):
 
 def test_all_else_is_still_compared(project):
     source = "import time\nprint('ms:', time.time_ns())\nprint(open('../../rest').read())"
-    project.script(source, 'volatile = ["ms"]').write({"../rest": "items: 1"})
+    project.script(source).write({"../rest": "items: 1"})
+    project.asrun("record", "--repeat", "2").expect(1, 'volatile = ["ms"]')
+    project.script(source, 'volatile = ["ms"]')
     project.asrun("record", "--repeat", "2").expect(0)
     project.write({"../rest": "items: 2"}).asrun("check").expect(1, " ms: <volatile>", "+items: 2")
     project.script(source, 'volatile = ["ms: "]').asrun("check").expect(2, "e.toml:3", "volatile")
+
+
+def test_an_experiments_timings_stay_in_one_shard(project):
+    manifest = f'volatile = ["ms"]\n{cases(4)}[plain]\nscript = "e.py"\n{cases(8)}'
+    found = owners(project.script("", manifest), 4)
+    assert len({number for file, number in found.items() if "/py/" in file}) == 1
+    assert len(set(found.values())) == 4
+
+
+def test_a_pack_renews_a_timing_when_forced_and_brings_a_missing_step(project, tmp_path):
+    source = "import time\n# ANCHOR: s\nprint('ns:', time.time_ns())\n# ANCHOR_END: s\n"
+    there, record = Machine(tmp_path / "far away"), "experiments/records/e/py/gpu.txt"
+    project.write({"experiments/asrun.toml": DEVICE, "experiments/name.txt": "Abacus 9\n"})
+    pack(project.script(source, ON_GPU + 'volatile = ["ns"]'), there).expect(0)
+    there.job().expect(0)
+    project.asrun("unpack", there.results).expect(0)
+    first = project.output("e/py/gpu")
+    (there.root / "results.json").unlink()
+    there.job().expect(0)
+    project.asrun("unpack", there.results).expect(0, "1 unchanged")
+    assert project.output("e/py/gpu") == first
+    project.asrun("unpack", "--force", there.results).expect(0, "1 recorded")
+    assert project.output("e/py/gpu") != first
+
+    project.edit(record, "steps: s=0-1\n", "")
+    project.write({"docs/index.md": '{{ output("e/py", "s") }}'})
+    project.asrun("unpack", there.results).expect(0, "now with the step s")
+    project.build(CI="1").expect(0)
+    assert "Measured on Abacus 9: ns." in project.page().text

@@ -41,7 +41,7 @@ def check(selection: Selection, jobs: int | None, reports: Reports, cluster: Clu
         with closing(run_cells(selection, jobs, cluster, fork=False)) as findings:
             for finding in findings:
                 (measured.append if is_measured(finding) else narrator.add)(finding)
-        for finding in with_claims(site, measured):
+        for finding in with_claims(site, measured) if measured else ():
             narrator.add(finding)
         selection.report_orphans()
         narrator.sum_up(CHECKED)

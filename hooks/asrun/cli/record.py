@@ -6,12 +6,12 @@ import click
 from asrun.base.files import shown
 from asrun.cli.cluster import uses_cluster
 from asrun.cli.lock import lock_new_sets
-from asrun.cli.running import Narrator, jobs_option, run_cells
+from asrun.cli.running import Narrator, force_option, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
 from asrun.model import Site
-from asrun.records import Finding, accepting
+from asrun.records import accepting
 from asrun.report.log import verbatim
-from asrun.report.notices import RECORDED, Notice, recorded
+from asrun.report.notices import FORCED, RECORDED, Notice, recorded
 from asrun.report.terminal import say
 from asrun.run.remote.connection import Cluster
 
@@ -20,7 +20,7 @@ from asrun.run.remote.connection import Cluster
 @selects_cells
 @jobs_option
 @click.option("--prune", is_flag=True, help="Also remove the records that no cell owns.")
-@click.option("--force", is_flag=True, help="Also write the records that would stay as they are.")
+@force_option
 @click.option(
     "--repeat",
     type=click.IntRange(min=1),
@@ -43,12 +43,7 @@ def record(
     cluster: Cluster | None,
 ) -> int:
     """Run the cells again, current or not, and write what changed."""
-
-    def describe(finding: Finding) -> Notice:
-        again = force and finding.verdict == "same"
-        return Notice("recorded", finding.cell.name) if again else recorded(finding)
-
-    narrator = Narrator(selection, describe)
+    narrator = Narrator(selection, lambda finding: recorded(finding, force))
     with verbatim():
         lock_new_sets(selection.site, selection.cells)
         # Forks share their parent's addresses and seeds, which would hide what varies.
@@ -61,7 +56,7 @@ def record(
             if prune:
                 _prune(selection.site)
         selection.report_orphans()
-        narrator.sum_up(RECORDED | {"same": "recorded"} if force else RECORDED)
+        narrator.sum_up(FORCED if force else RECORDED)
     return narrator.exit_code(written=True)
 
 

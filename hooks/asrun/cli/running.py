@@ -21,6 +21,9 @@ from asrun.run.runner import Runner
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="Programs at once. [default: cores, up to 8]"
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Also write the records that would stay as they are."
+)
 
 
 def run_cells(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # it brings Jinja, which `asrun status` should not wait for
 RECORDED: dict[Verdict, str] = {
     "same": "unchanged", "new": "recorded", "incomplete": "renewed", "drift": "changed"
 }  # fmt: skip
+FORCED: dict[Verdict, str] = RECORDED | {"same": "recorded"}
 CHECKED: dict[Verdict, str] = {"same": "ok", "new": "not recorded", "renewed": "stale"}
 
 
@@ -65,9 +66,9 @@ def drift(first: str, finding: Finding, *advice: str) -> Notice:
     )
 
 
-def recorded(finding: Finding) -> Notice:
+def recorded(finding: Finding, force: bool = False) -> Notice:
     """After a run whose record is written."""
-    first, name = word(finding, RECORDED), finding.cell.title
+    first, name = word(finding, FORCED if force else RECORDED), finding.cell.title
     match finding.verdict:
         case "same" | "new":
             return Notice(first, name)

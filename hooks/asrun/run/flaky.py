@@ -78,7 +78,9 @@ def _variation(cell: Cell, records: list[Record]) -> list[str]:
     if all(sorted(lines) == sorted(outputs[0]) for lines in outputs):
         return [*details, "Only their order varies. Sort them, or print from one thread."]
     steady = [row[0] for number, row in enumerate(rows, 1) if number not in varying]
-    return [*details, _SEED, *_tolerance(records), *_masks(cell, list(varying.values()), steady)]
+    rows = list(varying.values())
+    cures = *_tolerance(records), *_masks(cell, rows, steady), *_volatile(cell, rows)
+    return [*details, _SEED, *cures]
 
 
 def _tolerance(records: list[Record]) -> list[str]:
@@ -88,6 +90,17 @@ def _tolerance(records: list[Record]) -> list[str]:
             # Ten times what these few runs needed.
             return [f"If it is rounding, set: tolerance = {{ rel = 1e-{digits - 1} }}"]
     return []
+
+
+def _volatile(cell: Cell, varying: list[list[str]]) -> list[str]:
+    """If each line that varies is `key: value`, with the same key in every run."""
+    rows = [{line.strip().partition(": ")[:2] for line in row} for row in varying]
+    if not rows or any(len(row) > 1 or not min(row)[1] for row in rows):
+        return []
+    keys = json.dumps(
+        sorted({*cell.settings.volatile, *(min(row)[0] for row in rows)}), ensure_ascii=False
+    )
+    return [f"To show such a value as it was measured, set instead: volatile = {keys}"]
 
 
 def _masks(cell: Cell, varying: list[list[str]], steady: list[str]) -> list[str]:

@@ -19,6 +19,8 @@ def shard(site: Site, cells: Sequence[Cell], number: int, count: int) -> list[Ce
 
     def unit(cell: Cell) -> tuple[str, ...]:
         """What is never divided: all that needs one binary, or else a single cell."""
+        if cell.settings.volatile:  # a claim may compare these timings, so one machine takes all
+            return "volatile", cell.experiment
         kind = kind_of(site, cell)
         own = site.relative(kind.source(cell)) if kind.compiles else cell.file
         return *batch_key(site, cell), own
