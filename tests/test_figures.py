@@ -132,6 +132,18 @@ def test_matplotlib_is_captured_the_same_each_time(project):
         project.write({"../data": data}).asrun("check").expect(1, *(f"{n}:" for n in names[1:]))
 
 
+def test_drawing_names_no_line_of_asrun(project):
+    source = r"""
+        import matplotlib.pyplot as plt
+        plt.figure("aux").suptitle("重")
+        plt.figure().suptitle(r"$\nonsense$")
+    """
+    project.script(source).asrun("record").expect(0)
+    warning, fault = project.output("e/py/cpu").splitlines()[:2]
+    assert warning.startswith("UserWarning: Glyph") and "could not draw figure 2" in fault
+    assert stored(project, "*.svg").name == "aux-1.svg"
+
+
 def test_a_volatile_file_is_not_compared(drawn):
     drawn.write({"experiments/e.toml": COPY + 'volatile = ["图 1.svg"]'})
     drawn.write({"../drawn/图 1.svg": CURVE.format(7, "x")}).asrun("check").expect(0)

@@ -4,6 +4,7 @@ import atexit
 import os
 import re
 import sys
+import warnings
 from io import BytesIO
 from itertools import count
 from typing import Any
@@ -42,10 +43,14 @@ def _capture(pyplot: Any) -> None:
             continue
         _saved.add(figure)
         try:
-            svg = _drawn(figure)
+            with warnings.catch_warnings(record=True) as said:
+                svg = _drawn(figure)
         except Exception as error:  # such as a formula that does not parse
             print(f"asrun could not draw figure {figure.number}: {error}", file=sys.stderr)
             continue
+        # Python would name a line of this file, and a record must outlast our releases.
+        for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in said):
+            print(text, file=sys.stderr)
         with open(_free_path(folder, figure.get_label()), "wb") as file:
             file.write(svg)
 
@@ -62,6 +67,7 @@ def _drawn(figure: Any) -> bytes:
 
 def _free_path(folder: str, label: str) -> str:
     stem = re.sub(r"\W+", "-", label).strip("-")[:60]
-    names = (stem if stem and n == 1 else f"{stem or 'figure'}-{n}" for n in count(1))
+    bare = not re.fullmatch(r"(?i)|con|prn|aux|nul|com\d|lpt\d", stem)  # Windows reserves these
+    names = (stem if bare and n == 1 else f"{stem or 'figure'}-{n}" for n in count(1))
     paths = (os.path.join(folder, f"{name}.svg") for name in names)
     return next(path for path in paths if not os.path.exists(path))
