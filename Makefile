@@ -75,7 +75,7 @@ lint: $(VENV)/.dev rust
 	for workspace in crates experiments/midpoint; do (cd $$workspace \
 		&& cargo fmt --all --check && cargo clippy --locked --quiet -- -D warnings) || exit; done
 
-# The peers get an environment of their own. The parts: make bench ARGS="build serve check status"
+# The peers get an environment of their own. The parts: make bench ARGS="build fences serve check status"
 bench:
 	$(MAKE) --no-print-directory VENV=.venv-bench .venv-bench/.bench rust
 	.venv-bench/bin/python -m bench $(ARGS)

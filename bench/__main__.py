@@ -1,4 +1,4 @@
-"""asrun beside its peers, in one run: python -m bench [build] [serve] [check] [status]"""
+"""asrun beside its peers, in one run: python -m bench [build] [fences] [serve] [check] [status]"""
 
 import os
 import platform
@@ -6,9 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import build, check, serve, status
+from bench import build, check, fences, serve, status
 
-PARTS = {"build": build, "serve": serve, "check": check, "status": status}
+PARTS = {"build": build, "fences": fences, "serve": serve, "check": check, "status": status}
 
 os.environ.pop("CI", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
