@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from asrun.base.signals import interruptible
 from asrun.mkdocs import titles
 from asrun.mkdocs.dirty import discard_built_pages
 from asrun.mkdocs.macros import bypass_macros
+from asrun.mkdocs.meanwhile import load_chinese_dictionary
 from asrun.mkdocs.refresh import refresh, unchecked
 from asrun.model import Cell, Site
 from asrun.page.evidence import Evidence
@@ -102,7 +104,8 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
             return
         self.evidence = self._extension.evidence = Evidence(Site(*folders))
         try:
-            self._lacking = refresh(self.evidence, lambda message: log.info(inert(message)))
+            meanwhile = partial(load_chinese_dictionary, config)
+            self._lacking = refresh(self.evidence, lambda text: log.info(inert(text)), meanwhile)
         except AsrunError as error:
             raise PluginError(inert(str(error))) from None
 

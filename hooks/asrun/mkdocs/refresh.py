@@ -16,9 +16,12 @@ from asrun.report import notices
 from asrun.report.terminal import progress
 
 
-def refresh(evidence: Evidence, tell: Callable[[str], None]) -> dict[Cell, str]:
+def refresh(
+    evidence: Evidence, tell: Callable[[str], None], meanwhile: Callable[[], None]
+) -> dict[Cell, str]:
     """Run and record what is not current and can run here. CI runs nothing, and insists.
 
+    `meanwhile` starts work for the time that the runs take.
     Returns the required cells that cannot run here, each with the reason.
     """
     site = evidence.site
@@ -48,6 +51,7 @@ def refresh(evidence: Evidence, tell: Callable[[str], None]) -> dict[Cell, str]:
         progress(len(cells)) as bar,
         closing(Runner(site, warm=warm, on_progress=bar.describe).run(cells)) as results,
     ):
+        meanwhile()
         for finding in map(accept, findings(site, results)):
             bar.advance()
             if finding.result.record:
