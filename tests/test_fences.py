@@ -47,7 +47,7 @@ def test_each_language_runs_and_each_session_has_its_own_process(site):
         fence('bash session="a"', "x=(3 4); cd docs"),
         fence('rust session="a"', "let x = 5;"),
         fence('pycon session="a"', ">>> for n in [x]:", "...     print('two', n)", "typed by hand"),
-        fence('console session="a"', "$ echo three ${x[1]} *", "typed by hand"),
+        fence('console session="a"', "$ echo three \\", "> ${x[1]} *", "typed by hand"),
         fence('rust session="a"', 'println!("four {x}");'),
         fence("python", "import math", "print('five', hasattr(math, 'mine'), 'x' in dir())"),
         fence("sh", 'echo six "[$x]"'),
@@ -149,6 +149,12 @@ def test_a_fault_names_the_pages_line(site):
         "the status 0, not 3",
     )
     assert "<fence>" not in ran.output and not site.records()
+
+
+def test_the_fence_that_never_ends_is_named(site):
+    page(site, fence('sh session="s"', "true"), fence('sh session="s" id="slow"', "sleep 999"))
+    site.write({"experiments/asrun.toml": "fences = true\nlimits.timeout = 3"})
+    site.asrun("record").expect(1, f"{line_of(site, 'slow')}: fences/", "more than 3 seconds")
 
 
 def test_a_session_goes_on_after_a_fault_that_it_expects(site):

@@ -66,3 +66,37 @@ def test_serve_shows_an_edit_and_a_fault_in_its_place(project, browser):
         project.edit("docs/index.md", "prnt(", "print('mended', ")
         sees(tab, "mended second run")
         expect(tab.locator(".asrun-fault, .asrun-state")).to_have_count(0, timeout=LONG)
+
+
+def test_each_fence_shows_the_figures_that_it_drew_or_changed(project):
+    page(
+        project.write(SWITCH),
+        fence(
+            'python session="s" alt="A <line>"',
+            "import matplotlib.pyplot as plt",
+            "plt.plot([1, 2])",
+        ),
+        fence('python session="s"', "print('nothing new')"),
+        fence(
+            'python session="s" source="console" title="Two"',
+            "plt.title('t')",
+            "plt.figure(); plt.show()",
+        ),
+        fence('python session="s" source="material-block"', "plt.bar([1], [2])"),
+        fence('python session="s" html="on"', "plt.plot([3]); print('<p>its own</p>')"),
+    ).build().expect(0)
+    shown = [part.get("alt") or part.text for part in project.page().select("img, p")]
+    assert shown == [
+        "A <line>",
+        "nothing new",
+        "Two",
+        "Two",
+        "A figure that this code draws",
+        "its own",
+    ]
+    sources = {image["src"] for image in project.page().select("img")}
+    assert len({project.read(f"site/{source}") for source in sources}) == 4
+    assert project.page().select_one(".result img")
+    project.asrun("check").expect(0, "1 ok")
+    project.edit("docs/index.md", "plt.title('t')", "plt.title(r'$\\nosuch$')")
+    project.asrun("record").expect(1, f"{line_of(project, 'plt.show')}: fences/", "nosuch")

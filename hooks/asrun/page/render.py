@@ -15,6 +15,7 @@ from asrun.model import Cell
 from asrun.page import highlight, markup, reproduce, scan
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
+from asrun.page.picture import Picture
 from asrun.page.registry import evaluate
 from asrun.page.text import escaped
 from asrun.page.view import View
@@ -78,6 +79,9 @@ class Page:
         self.fences.append(status)
         marked = html if status.current else self._render("fence", status=status, html=html)
         return marked + self._notices([status], block=True)
+
+    def picture(self, picture: Picture) -> str:
+        return self._render("picture", picture=picture)
 
     def fault(self, error: AsrunError) -> str:
         if all(str(error) != str(known) for known in self.errors):

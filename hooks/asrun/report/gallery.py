@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from asrun.base.files import digest_of, write_text
 from asrun.model import Cell, Record, pictures
-from asrun.page.directives.figure import data_url
+from asrun.page.picture import data_url
 
 _HEAD = Markup(
     """<!doctype html><meta charset="utf-8"><title>{0}</title>

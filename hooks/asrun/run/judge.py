@@ -65,7 +65,10 @@ def refusal(cell: Cell, error: AsrunError) -> Result:
         return Result(cell, None, "skipped", error.cause)
     if error.place:
         return Result(cell, None, fault, str(error))
-    lines = [f"{cell.place()}: {cell.name}: {error.cause}"]
+    place = cell.place()
+    if isinstance(error, TimeLimitError) and isinstance(cell, FenceCell):
+        place = cell.reached(error.printed)
+    lines = [f"{place}: {cell.name}: {error.cause}"]
     if isinstance(error, TimeLimitError) and error.printed:
         printed = without_secrets(error.printed, cell.pass_env)
         lines += ["It had printed:", *_excerpt(as_lines(printed))]

@@ -2,7 +2,8 @@
 
     python driver.py JOB
 
-JOB is a JSON file: the program's name, the mark, and each fence's code and exit status.
+JOB is a JSON file: the program's name, the mark, and each fence's code, its exit status
+and the name of its figures.
 """
 
 from __future__ import annotations
@@ -13,8 +14,9 @@ import os
 import sys
 import tempfile
 import types
+from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 _print = print
@@ -26,10 +28,14 @@ def _shown(*values: object, file: Any = None, **options: Any) -> None:
     _print(*values, file=None if file is sys.stderr else file, **options)
 
 
-def run(source: str, name: str, names: dict[str, Any]) -> tuple[int, str]:
+def execute(source: str, name: str, names: dict[str, Any]) -> None:
+    exec(compile(source, name, "exec", dont_inherit=True), names)
+
+
+def run(work: Callable[[], None]) -> tuple[int, str]:
     """The status with which a script would end, and its last words."""
     try:
-        exec(compile(source, name, "exec", dont_inherit=True), names)
+        work()
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return (stop.code or 0) & 0xFF, ""
@@ -49,6 +55,7 @@ def main() -> int:
     name, fences = job["name"], job["fences"]
     lines = [f"{line}\n" for fence in fences for line in fence["lines"]]
     linecache.cache[name] = (0, None, lines, name)  # for tracebacks and `inspect`
+    plots = sys.modules["sitecustomize"].part("plots")
     module = types.ModuleType("__main__")
     vars(module).update(print=_shown)
     sys.modules["asrun_driver"], sys.modules["__main__"] = sys.modules["__main__"], module
@@ -63,7 +70,10 @@ def main() -> int:
             start = log.tell()
             source = "\n" * before + "".join(f"{line}\n" for line in fence["lines"])
             before += len(fence["lines"])
-            status, words = run(source, name, vars(module))
+            plots.begin_fence(fence["figures"])
+            status, words = run(partial(execute, source, name, vars(module)))
+            if status == fence["returncode"] and (failure := run(plots.end_fence))[0]:
+                status, words = failure
             with suppress(AttributeError, ValueError):  # the fence has removed or closed it
                 sys.stdout.flush()
             if status:

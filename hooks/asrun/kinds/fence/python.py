@@ -11,7 +11,7 @@ from asrun.kinds.parcel import Parcel, away
 from asrun.kinds.python import parcel as scripts
 from asrun.kinds.python.interpreter import prepare
 from asrun.model import Cell
-from asrun.model.fences.listing import MARK, NAME
+from asrun.model.fences.listing import MARK, NAME, figures_name
 
 DRIVER = Path(__file__).with_name("driver.py")
 _AWAY = Path("/.asrun/fence")
@@ -31,8 +31,12 @@ def parcel(kind: FenceKind, workshop: Workshop, cell: Cell) -> Parcel:
 
 def _job(workshop: Workshop, cell: Cell) -> Path:
     fences = [
-        {"lines": list(fence.lines.values()), "returncode": fence.returncode}
-        for fence in listing_of(cell).fences
+        {
+            "lines": list(fence.lines.values()),
+            "returncode": fence.returncode,
+            "figures": figures_name(number),
+        }
+        for number, fence in enumerate(listing_of(cell).fences)
     ]
     path = Path(workshop.keep.enter_context(tempfile.TemporaryDirectory(prefix="asrun-")), "job")
     path.write_text(json.dumps({"name": NAME, "mark": MARK, "fences": fences}), "utf-8")

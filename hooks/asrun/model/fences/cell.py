@@ -6,7 +6,7 @@ from asrun.base.files import Place
 from asrun.model.cell import Cell
 from asrun.model.fences.fence import Fence
 from asrun.model.fences.lines import on_the_page
-from asrun.model.fences.listing import Listing, outputs
+from asrun.model.fences.listing import Listing, figures_name, outputs
 from asrun.model.record import Input, Record
 
 EXPERIMENT = "fences"
@@ -42,6 +42,11 @@ class FenceCell(Cell):
 
     def place(self, *keys: str) -> Place:
         return self.places[0]
+
+    def reached(self, printed: str) -> Place:
+        """The fence that was running when it had printed this much."""
+        fences = self.listing.fences
+        return fences[: len(outputs(printed, len(fences)))][-1].place
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +84,11 @@ class FencePart(Cell):
             return replace(record, output=output)
         code = self.fence.returncode
         return replace(record, output=output, outcome="error" if code else "ok", exit=code)
+
+    def figures(self, record: Record) -> list[str]:
+        """The files of those that were captured from it, in their order."""
+        names = [name for name in record.files if name.startswith(figures_name(self.number))]
+        return sorted((n for n in names if n.endswith(".svg")), key=lambda n: (len(n), n))
 
     @property
     def digest(self) -> str:

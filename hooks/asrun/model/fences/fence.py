@@ -16,7 +16,7 @@ LANGUAGES = {
 }  # fmt: skip
 PLACEMENTS = ("above", "below", "block", "material-block", "tabbed-left", "tabbed-right", "console")
 OF_THE_SOURCE = ("title", "hl_lines", "linenums")  # these are the highlighter's
-OPTIONS = ("exec", "session", "source", "result", "html", "id", "returncode", *OF_THE_SOURCE)
+OPTIONS = ("exec", "session", "source", "result", "html", "id", "returncode", "alt", *OF_THE_SOURCE)
 _PROMPTS = {"pycon": (">>> ", "... "), "console": ("$ ", "% ")}
 _HIDE = "markdown-exec: hide"
 _SHAPES = {
@@ -77,7 +77,13 @@ class Fence:
         lines = dict(enumerate(self.text.split("\n")))
         if not (prompts := _PROMPTS.get(self.language)):
             return lines
-        return {n: line[len(prompts[0]) :] for n, line in lines.items() if line.startswith(prompts)}
+        code: dict[int, str] = {}
+        for number, line in lines.items():
+            if self.language == "console" and code.get(number - 1, "").endswith("\\"):
+                code[number] = line.removeprefix("> ")  # the command goes on
+            elif line.startswith(prompts):
+                code[number] = line[len(prompts[0]) :]
+        return code
 
     @property
     def code(self) -> str:

@@ -74,6 +74,11 @@ class Listing:
         return self.lines[max(min(line, len(self.lines)), 1) - 1][1]
 
 
+def figures_name(number: int) -> str:
+    """What the files of a fence's captured figures start with. Fences count from 0 here."""
+    return f"fence-{number + 1}-figure"
+
+
 def tidy(printed: str) -> str:
     """A mark is printed after a line break, which a finished line does not need."""
     return re.sub(rf"(?m)^\n(?={MARK}\d+$)", "", printed)

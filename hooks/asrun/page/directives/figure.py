@@ -1,22 +1,17 @@
 """The `figure` directive."""
 
-import base64
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from typing import Any
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.groups import group_by
-from asrun.model import EVERY, Selector, attachments, pictures
+from asrun.model import EVERY, Selector, pictures
 from asrun.page.directives.output import Block, Case, Output
 from asrun.page.evidence import Evidence, current
+from asrun.page.picture import Picture
 from asrun.page.step import again
 from asrun.page.unrecorded import set_aside
 from asrun.records import Status
-
-if TYPE_CHECKING:
-    from asrun.page.render import Page
 
 
 @dataclass(frozen=True)
@@ -29,21 +24,8 @@ class Figure(Output):
     def operand(self) -> Any:
         raise AsrunError("a figure has no value inside an expression.")
 
-    def size(self, block: Block) -> tuple[int, int]:
-        return pictures.size(self.part, block.record.files[self.part])
-
-    def url(self, block: Block, page: "Page") -> str:
-        """Its name holds its digest, so that no browser shows an old one."""
-        content, path = block.record.files[self.part], PurePosixPath(self.part)
-        if not page.publishes:
-            return data_url(self.part, content)
-        name = f"{path.stem}.{attachments.digest(content)}{path.suffix}"
-        page.files[name] = content
-        return page.beside(quote(name))
-
-
-def data_url(name: str, content: bytes) -> str:
-    return f"data:{pictures.media_type(name)};base64,{base64.b64encode(content).decode()}"
+    def picture(self, block: Block) -> Picture:
+        return Picture(self.part, block.record.files[self.part], self.alt)
 
 
 def figure(

@@ -10,15 +10,17 @@ from asrun.page.labels import Labels
 _HIGHLIGHTED_AS = {"py": "python"}
 
 
-def layout(fence: Fence, printed: str, result: str, t: Labels) -> str:
-    """`result` is the Markdown that stands for what it printed."""
+def layout(fence: Fence, printed: str, result: str, figures: str, t: Labels) -> str:
+    """`result` is the Markdown that stands for what it printed, and `figures` for what it drew."""
+    result = f"{result}\n\n{figures}" if figures else result
     language = _HIGHLIGHTED_AS.get(fence.language, fence.language)
     options = [_option(name, fence[name]) for name in OF_THE_SOURCE if fence[name]]
     source = code_block(language, fence.source, options)
     tabs = [_tab(t("source tab"), source), _tab(t("result tab"), result)]
     match fence["source"]:
         case "console":
-            return code_block(fence["result"] or language, f"{fence.source}\n{printed}", options)
+            both = code_block(fence["result"] or language, f"{fence.source}\n{printed}", options)
+            return f"{both}\n\n{figures}"
         case "above":
             return f"{source}\n\n{result}"
         case "below":

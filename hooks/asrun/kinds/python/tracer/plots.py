@@ -12,6 +12,8 @@ from weakref import WeakSet
 
 HEAVY = 1_000_000  # bytes of SVG; beyond this, the data is drawn as pixels
 _saved: "WeakSet[Any]" = WeakSet()
+_earlier: "WeakSet[Any]" = WeakSet()  # open when an earlier fence of the session ended
+_fence = [""]  # the name of the running fence's figures
 
 
 def watch(pyplot: Any) -> None:
@@ -27,6 +29,23 @@ def watch(pyplot: Any) -> None:
     atexit.register(_capture, pyplot)  # after pyplot's own, so it runs before that closes them
 
 
+def begin_fence(name: str) -> None:
+    _fence[0] = name
+
+
+def end_fence() -> None:
+    """Its figures stay open, as in a script. A later fence shows those that it changes."""
+    if not (pyplot := sys.modules.get("matplotlib.pyplot")) or not pyplot.get_fignums():
+        return
+    current = pyplot.gcf()
+    _capture(pyplot)
+    for figure in map(pyplot.figure, pyplot.get_fignums()):
+        figure.stale = False
+        _earlier.add(figure)
+    _saved.clear()
+    pyplot.figure(current.number)
+
+
 def note_saving() -> None:
     """A figure that the script saves into the folder itself is not captured again."""
     frame: Any = sys._getframe()
@@ -39,19 +58,21 @@ def _capture(pyplot: Any) -> None:
     if not os.path.isdir(folder := os.environ.get("ASRUN_OUT", "")):
         return
     for figure in map(pyplot.figure, pyplot.get_fignums()):
-        if figure in _saved:
+        if figure in _saved or (figure in _earlier and not figure.stale):
             continue
         _saved.add(figure)
         try:
             with warnings.catch_warnings(record=True) as said:
                 svg = _drawn(figure)
         except Exception as error:  # such as a formula that does not parse
+            if _fence[0]:  # whose page would not show this
+                raise
             print(f"asrun could not draw figure {figure.number}: {error}", file=sys.stderr)
             continue
         # Python would name a line of this file, and a record must outlast our releases.
         for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in said):
             print(text, file=sys.stderr)
-        with open(_free_path(folder, figure.get_label()), "wb") as file:
+        with open(_free_path(folder, _fence[0] or figure.get_label()), "wb") as file:
             file.write(svg)
 
 
