@@ -9,8 +9,8 @@ from series.article import PATHS, Article
 
 _FIRST = ("index", "ops")
 _INDEXES = ("errors", "devices", "tags")
-_MANUAL = """index concepts manifest programs directives output figures commands limits
-    architecture api performance parity machines ci upgrade sites series""".split()
+_MANUAL = """index concepts fences manifest programs directives output figures commands limits
+    architecture api performance parity machines ci upgrade sites markdown-exec series""".split()
 
 
 class Contents:
