@@ -11,9 +11,9 @@ CHECK = "asrun check --device cpu --version locked"  # as in CI
 
 def measure(folder: Path) -> list[Row]:
     site = Site(REPO)
-    cells = [
-        cell for cell in site.of_programs() if (cell.device, cell.version) == ("cpu", "locked")
-    ]
+    experiments = [path.stem for path in site.manifests]  # only asrun can run a fence
+    programs = site.of_programs(*experiments)
+    cells = [cell for cell in programs if (cell.device, cell.version) == ("cpu", "locked")]
 
     def loop(some: list[Cell]) -> float:
         lines = [f"cd {shlex.quote(str(REPO))}", f"export CARGO_TARGET_DIR='{target_folder()}'"]
@@ -25,5 +25,5 @@ def measure(folder: Path) -> list[Row]:
     rust = [cell for cell in cells if "build" in cell.axes]
     loop(rust)
     timed(f"{CHECK} {shlex.join({cell.address for cell in rust})}", REPO)
-    ours, theirs = timed(CHECK, REPO), loop(cells)
+    ours, theirs = timed(f"{CHECK} {shlex.join(experiments)}", REPO), loop(cells)
     return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.6)]
