@@ -2,12 +2,16 @@
 
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
+from dask_cluster import DaskCluster
+from installed import Installed
 from project import BILINGUAL, MKDOCS, REPO
 from test_packs import Machine
 from test_review import review
+from test_upgrade import wheel
 
 PLUGIN = MKDOCS.replace("hooks:", "# hooks:").replace("[]", "[asrun: {fences: true}]")
 SWITCH = {"experiments/asrun.toml": "fences = true"}
@@ -220,7 +224,7 @@ def test_a_fork_leaves_the_record_of_a_new_process(site):
     site.write({"helper.py": "N = 2"}).asrun("status").expect(1, "helper.py")
 
 
-def test_shards_and_a_pack_give_the_same_records(site, tmp_path):
+def test_shards_a_pack_and_a_cluster_give_the_same_records(site, tmp_path):
     page(
         site.write({"a.txt": "data"}),
         fence('python session="s"', "text = open('a.txt').read()"),
@@ -238,3 +242,33 @@ def test_shards_and_a_pack_give_the_same_records(site, tmp_path):
     site.edit("docs/index.md", "# Home", "# Home\n\nNew prose.")
     site.asrun("unpack", there.results).expect(0, "3 recorded")
     assert site.records() == direct
+    shutil.rmtree(site.root / "experiments/records")
+    (tmp_path / "cluster").mkdir()
+    with DaskCluster(tmp_path / "cluster") as cluster:
+        cluster.add(one="cpu")
+        site.asrun("record", "--scheduler", cluster.address).expect(0, "3 recorded")
+    assert site.records() == direct
+
+
+def test_an_upgrade_is_tried_on_fences(project, tmp_path):
+    wheels, packages = tmp_path / "wheels", Installed(project).folder
+    Path(project.python).with_name("uv").symlink_to(Path(sys.executable).with_name("uv"))
+    project.env |= {"UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheels)}
+    shutil.unpack_archive(wheel(wheels, "1.0", "N = 1"), packages, "zip")
+    wheel(wheels, "2.0", "N = 2")
+    claim = '{{ claim(value("fences/n", "n") == 1) }}'
+    page(project, fence('python id="n"', "import lamp_py", "print('n:', lamp_py.N)"), claim)
+    project.write({"mkdocs.yml": PLUGIN, "requirements.txt": "lamp-py==1.0"})
+    project.asrun("record").expect(0)
+    project.asrun("upgrade", "lamp-py==2.0").expect(1, "-n: 1\n+n: 2", line_of(project, "claim"))
+    project.write({"requirements.txt": "lamp-py==2.0"}).asrun("status").expect(1, "pin of lamp-py")
+
+
+def test_a_fence_sees_only_the_variables_that_are_passed(site):
+    page(site, fence("sh", 'echo "[$MINE]" $MKDOCS_CONFIG_DIR/docs/*'))
+    site.asrun("record", MINE="1").expect(0)
+    assert site.output("fences/index/sh.cpu") == "[] ./docs/index.md\n"
+    site.write({"experiments/asrun.toml": 'fences = true\ndevices.cpu.pass_env = ["MINE"]'})
+    site.asrun("status").expect(1, "1 stale")
+    site.asrun("record", MINE="1").expect(0)
+    assert site.output("fences/index/sh.cpu") == "[1] ./docs/index.md\n"
