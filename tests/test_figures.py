@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import textwrap
 from io import BytesIO
 from urllib.parse import unquote, urlparse
 
@@ -18,6 +19,7 @@ from project import MKDOCS, wait_for
 from test_packs import DEVICE, Machine, pack, recorded_directly
 from test_review import review
 from test_serve import fetch, serving
+from test_shared import SHARED, touch, with_library
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="400" height="200">{}</svg>'
 CURVE = SVG.format('<path d="M0 0L{} 50"/><text>{}</text>')
@@ -254,3 +256,23 @@ def test_a_rust_program_writes_one_too(project):
     project.crate(source).build('{{ figure("e/rs", "a.svg", alt="a") }}').expect(0)
     assert project.page().img["width"] == "200"
     assert "ASRUN_OUT=. cargo run" in project.page().text
+
+
+def test_records_that_share_their_inputs_keep_their_files(project, tmp_path):
+    with_library(project).write({"experiments/lib/base.py": textwrap.dedent(TRAVELS) + "N = 1\n"})
+    project.asrun("record", "--copy-to", "../copy").expect(0)
+    before = project.records()
+    assert b"\nshared: " in before["e/py/a1.cpu.txt"]
+    assert len(list((tmp_path / "copy").rglob("a.svg"))) == 4
+    touch(project)
+    project.asrun("record", "--prune").expect(0, "4 renewed")
+    assert [name for name, _ in project.records().items() - before.items()] == [SHARED]
+    project.build('{{ figure("e/py/a1", "a.svg", alt="a") }}', CI="1").expect(0)
+
+
+def test_check_notices_a_fence_that_starts_to_draw(project):
+    fence = '```sh exec="on"\ncp -R ../drawn/. "$ASRUN_OUT"\n```\n'
+    config = "site_name: T\nplugins: [asrun: {fences: true}]\n"
+    (project.root.parent / "drawn").mkdir()
+    project.write({"mkdocs.yml": config, "docs/index.md": fence}).asrun("record").expect(0)
+    project.write({"../drawn/a.svg": SVG.format("")}).asrun("check").expect(1, "the figure a.svg")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from asrun.model import Site
 from asrun.model.compare import changed_files, changed_steps
+from asrun.model.fences.cell import FenceCell
 from asrun.records import Finding, Result
 
 
@@ -19,7 +20,8 @@ def with_needs(site: Site, finding: Finding) -> Finding:
     files = {} if old.files else changed_files(old, new, settings.tolerance)
     shown = site.part(Usage).parts(finding.cell) if steps or files else set()
     lacking = [f"the step {name}" for name in sorted(steps) if ("output", name) in shown]
-    lacking += [f"the figure {name}" for name in files if ("figure", name) in shown]
+    every = isinstance(finding.cell, FenceCell)  # it shows what it draws, with no directive
+    lacking += [f"the figure {name}" for name in files if every or ("figure", name) in shown]
     return replace(finding, lacking=tuple(lacking))
 
 
