@@ -113,6 +113,7 @@ def test_directives_read_one_fence_of_a_session_by_its_id(site):
     assert site.page().select_one(".asrun-code code").text == "print('n:', n + 1)"
     assert site.page().select_one(".asrun-output code").text.strip() == "n: 1"
     assert "It is 2" in site.page().text
+    assert site.page().select_one(".asrun-reproduce code").text == "asrun check fences/index/s"
     site.edit("docs/index.md", "n = 1", "n = 5")
     review(site, "a\n").expect(0, "It is [2 -> 6]")
     site.build().expect(1, line_of(site, "It is"), "is false")

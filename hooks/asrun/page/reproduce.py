@@ -6,6 +6,7 @@ from pathlib import Path
 
 from asrun.kinds import kind_of
 from asrun.model import Cell, Site
+from asrun.model.fences.cell import FenceCell, FencePart
 
 # For printf, so that the command is one line.
 _ESCAPES = {code: f"\\0{code:03o}" for code in range(32)}
@@ -16,6 +17,8 @@ def command(site: Site, cell: Cell, writes: bool = False) -> str:
     folder, words = kind_of(site, cell).command(cell)
     env = [f"{name}={shlex.quote(value)}" for name, value in cell.env.items()]
     env += ["ASRUN_OUT=."] if writes else []
+    if isinstance(cell, FenceCell | FencePart):  # asrun runs it, and sets these itself
+        env = []
     run = " ".join([*env, shlex.join(words)])
     if cell.settings.stdin:
         run = f"printf %b {shlex.quote(cell.settings.stdin.translate(_ESCAPES))} | {run}"
