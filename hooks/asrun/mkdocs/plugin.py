@@ -48,6 +48,7 @@ log = get_plugin_logger("asrun")
 class AsrunConfig(Config):  # type: ignore[no-untyped-call]
     dir = config_options.Type(str, default="experiments")
     fences = config_options.Type(bool, default=False)
+    captions = config_options.Type(bool, default=True)
     # Under `serve`. By default, only if no unknown plugin could be misled by it.
     incremental = config_options.Optional(config_options.Type(bool))
 
@@ -179,7 +180,10 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         if path and Path(path).is_file():
             name, text = shown(Path(path)), read_text(Path(path))
         file = Path(path) if path else None
-        return Page(self.evidence, _language(config), name, text, publishes=True, path=file)
+        language, captions = _language(config), self.config.captions
+        return Page(
+            self.evidence, language, name, text, publishes=True, path=file, captions=captions
+        )
 
     def _fail_on(self, page: Page) -> None:
         """Under `serve` the build goes on, and the page shows each fault in its place."""

@@ -23,6 +23,7 @@ def open_excerpt(md: Markdown, post: Page) -> Page:
         post.source,
         views=post.views,
         anchors=dict(post.anchors),
+        captions=post.captions,
         path=post.path,
         scope=file.src_uri,
         home=file.url_relative_to(blog.base.file),

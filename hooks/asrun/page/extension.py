@@ -46,6 +46,7 @@ class AsrunExtension(Extension):
             "root": ["", "The folder of the site's configuration; by default the site's, or here"],
             "dir": ["experiments", "The folder of manifests, relative to root"],
             "language": ["", "The language of the labels; by default the theme's, or English"],
+            "captions": [True, "Whether blocks show their captions, status and provenance"],
             "fences": [False, "Whether fences with the option exec are programs"],
         }
         self.converter: Converter | None = None

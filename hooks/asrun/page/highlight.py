@@ -31,7 +31,7 @@ def source_url(crate: str, version: str, file: str, first: int, last: int | None
 
 
 @lru_cache(maxsize=4096)
-def source(text: str, file: str) -> Markup:
+def source(text: str, file: str, marked: tuple[int, ...] = ()) -> Markup:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import TextLexer, get_lexer_by_name
@@ -41,7 +41,8 @@ def source(text: str, file: str) -> Markup:
         lexer = get_lexer_by_name(file.rpartition(".")[2])
     except ClassNotFound:
         lexer = TextLexer()
-    return Markup(highlight(text, lexer, HtmlFormatter(nowrap=True)).rstrip("\n"))
+    html = highlight(text, lexer, HtmlFormatter(nowrap=True, hl_lines=marked))
+    return Markup(re.sub(r"\n+(</span>)?\Z", r"\1", html))  # a marked line holds its own end
 
 
 def printed(block: Block, beside: Sequence[Block], crate: str, t: Labels) -> Markup:

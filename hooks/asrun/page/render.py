@@ -60,6 +60,7 @@ class Page:
     link: Callable[[str], str] = str  # from a link as the author writes it to its URL
     scope: str = ""  # begins each id, where several pages are shown as one
     home: str = ""  # the URL of the page itself, where it is shown inside another
+    captions: bool = True
     path: Path | None = None  # of its file
     fences: list[Status] = field(default_factory=list)
     _footer: list[tuple[str, str, View]] = field(default_factory=list)
@@ -132,6 +133,10 @@ class Page:
         for status in view.statuses:
             self.anchors.setdefault((view.template, status.cell), id)
         return id
+
+    def is_bare(self, view: View) -> bool:
+        """Whether a block goes without its caption, its status and its provenance."""
+        return not (self.captions if view.captions is None else view.captions)
 
     def defer(self, view: View, template: str = "evidence") -> str:
         self._footer.append((self.new_id("claim", str(len(self._footer) + 1)), template, view))

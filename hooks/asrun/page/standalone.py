@@ -1,6 +1,7 @@
 """What the Markdown extension does for itself where there is no plugin, as under Zensical."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,10 @@ def open_page(md: Markdown, options: Mapping[str, Any], text: str) -> Page:
     root = Path(config.get("root_dir", ""), options["root"])
     site = Site(root, options["dir"], config.get("docs_dir", "docs"), options["fences"])
     language = options["language"] or config.get("theme", {}).get("language") or "en"
+    page = Page(Evidence(site), language, "page", text, captions=options["captions"])
     if context and (path := site.docs / context.page.path).is_file():
-        return Page(Evidence(site), language, shown(path), read_text(path), path=path)
-    return Page(Evidence(site), language, "page", text)
+        return replace(page, name=shown(path), source=read_text(path), path=path)
+    return page
 
 
 def open_converter(md: Markdown) -> Converter:

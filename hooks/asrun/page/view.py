@@ -12,6 +12,7 @@ from asrun.records import Status
 class View:
     statuses: Sequence[Status]  # the cells that it rests on
     measured: tuple[str, ...] = field(default=(), kw_only=True)  # if it is volatile: on what
+    captions: bool | None = field(default=None, kw_only=True)  # by default, as the site says
     template: ClassVar[str] = ""
     block: ClassVar[bool] = False
 

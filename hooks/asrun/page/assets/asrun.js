@@ -6,6 +6,8 @@
 
   function enable() {
     for (const button of document.querySelectorAll(".asrun-copy")) button.hidden = !navigator.clipboard;
+    // The theme readthedocs gives every table this class, and is about to wrap those that have it.
+    for (const table of document.querySelectorAll(".asrun-table > table, .asrun-rows")) table.classList.remove("docutils");
   }
 
   // Material's instant navigation replaces the content without loading a document.

@@ -36,6 +36,7 @@ def figure(
     where: Selector = EVERY,
     alt: str = "",
     title: str = "",
+    captions: bool | None = None,
 ) -> Figure:
     if not alt.strip():
         raise AsrunError('a figure needs alt="...": what it shows, for those who cannot see it.')
@@ -48,7 +49,8 @@ def figure(
         equal = group_by(blocks, lambda b: (b.record.files[name], b.record.exit, b.stale))
         merged = [replace(same[0], statuses=[b.statuses[0] for b in same]) for same in equal]
         cases.append(Case(of_case[0].cell.case, merged, [s.cell for s in of_case if not s.record]))
-    return Figure(statuses, address, cases, title, set_aside(statuses)[1], part=name, alt=alt)
+    _, unrecorded = set_aside(statuses)
+    return Figure(statuses, address, cases, title, unrecorded, alt, part=name, captions=captions)
 
 
 def _having(statuses: list[Status], name: str) -> list[Status]:

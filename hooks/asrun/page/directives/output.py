@@ -92,6 +92,7 @@ def output(
     title: str = "",
     language: str = "",
     markdown: bool = False,
+    captions: bool | None = None,
 ) -> Output:
     if language:
         _require_language(language, markdown)
@@ -104,9 +105,8 @@ def output(
         equal = group_by(blocks, lambda b: (b.text, b.record.outcome, b.record.exit, b.stale))
         merged = [replace(same[0], statuses=[b.statuses[0] for b in same]) for same in equal]
         cases.append(Case(of_case[0].cell.case, merged, [s.cell for s in of_case if not s.record]))
-    return Output(
-        statuses, address, cases, title, unrecorded, part=step, language=language, markdown=markdown
-    )
+    view = Output(statuses, address, cases, title, unrecorded, part=step)
+    return replace(view, language=language, markdown=markdown, captions=captions)
 
 
 def _require_language(language: str, markdown: bool) -> None:

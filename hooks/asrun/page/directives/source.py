@@ -14,6 +14,7 @@ from asrun.kinds.quote import Quotes
 from asrun.model import EVERY, LOCKED, Cell, Record, Selector
 from asrun.model.fences.cell import FencePart
 from asrun.page.evidence import Evidence, agreed, recorded
+from asrun.page.lines import Lines, marked_lines
 from asrun.page.operand import UNKNOWN
 from asrun.page.view import View
 
@@ -24,7 +25,9 @@ class Code(View):
     anchor: str
     text: str
     title: str
-    language: str = ""  # where the file's name does not tell it
+    language: str  # where the file's name does not tell it
+    marked: tuple[int, ...]  # lines of the text, from 1
+    annotate: bool
     template = "code"
     block = True
 
@@ -61,6 +64,9 @@ def code(
     where: Selector = EVERY,
     file: str | None = None,
     title: str = "",
+    hl_lines: Lines = "",
+    annotate: bool = False,
+    captions: bool | None = None,
 ) -> Code:
     if not where.on("version") and LOCKED not in (sets := evidence.sets_of(address)):
         where = where.choosing("version", *sets)
@@ -70,6 +76,7 @@ def code(
         [(s.cell, site.relative(kind_of(site, s.cell).source(s.cell))) for s in statuses],
         "their source",
     )
+    own = None
     if file:
         wanted = site.relative(os.path.normpath(site.root / path / ".." / file))
         whole = [status for status in statuses if not status.damage]
@@ -83,8 +90,9 @@ def code(
         own = agreed([(s.cell, t) for s, t in zip(statuses, texts, strict=True)], "their source")
         assert own
         path = cell.page if isinstance(cell := statuses[0].cell, FencePart) else path
-        return Code(statuses, path, anchor, _cut(own.text, anchor, address), title, own.language)
-    return Code(statuses, path, anchor, anchored(site.root / path, anchor), title)
+    text = _cut(own.text, anchor, address) if own else anchored(site.root / path, anchor)
+    language, marked = own.language if own else "", marked_lines(hl_lines, text)
+    return Code(statuses, path, anchor, text, title, language, marked, annotate, captions=captions)
 
 
 def anchored(path: Path, anchor: str) -> str:
