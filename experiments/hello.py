@@ -1,4 +1,4 @@
-total = 0.0
-for _ in range(10):
-    total += 0.1
-print("sum:", total)
+# ANCHOR: sum
+numbers = [1, 2, 3, 4]
+print("total:", sum(numbers))
+# ANCHOR_END: sum

@@ -57,6 +57,13 @@ def test_init_keeps_a_bom_line_ends_and_mode_and_is_idempotent(project):
     assert tree(project) == first
 
 
+def test_init_turns_fences_on_or_says_how(project):
+    project.asrun("init", "--fences").expect(2, "Give it the option `fences: true`")
+    project.write({"mkdocs.yml": "plugins: []"}).asrun("init", "--fences", "--dir", "no").expect(0)
+    assert project.read("mkdocs.yml") == "plugins: [asrun: {dir: 'no', fences: true}]"
+    project.asrun("init", "--fences").expect(0, "set up here already")
+
+
 def test_init_leaves_records_current_and_a_hook_alone(project):
     project.script("print(1)").asrun("record").expect(0)
     config = project.read("mkdocs.yml")

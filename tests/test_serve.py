@@ -20,7 +20,7 @@ LONG = 45_000
 
 @contextmanager
 def serving(project):
-    command = f'exec "{sys.executable}" -m mkdocs serve -a 127.0.0.1:0 > ../log 2>&1'
+    command = f'exec "{project.python}" -m mkdocs serve -a 127.0.0.1:0 > ../log 2>&1'
     with project.start("sh", "-c", command) as server:
         try:
             log = project.root / "../log"

@@ -17,7 +17,8 @@ from asrun.report.terminal import say
 
 @click.command()
 @click.option("--dir", "folder", help="The folder of manifests. [default: experiments]")
-def init(folder: str | None) -> None:
+@click.option("--fences", is_flag=True, help='Run the pages\' fences that say exec="on".')
+def init(folder: str | None, fences: bool) -> None:
     """Add asrun to the MkDocs site here, and point its manifests at their JSON Schema.
 
     Run it again at any time: it changes only what is missing or out of date.
@@ -30,13 +31,19 @@ def init(folder: str | None) -> None:
     if adopted and site.dir != configured.dir:
         cause = f"asrun is set up with the folder {shown(configured.dir)}. Change 'dir' here."
         raise AsrunError(cause, shown(path))
+    if adopted and fences and not configured.runs_fences:
+        cause = "asrun is set up here already. Give it the option `fences: true`."
+        raise AsrunError(cause, shown(path))
     if not adopted:
         _require_manifests(site)
-        list_plugin(changes, path, folder and site.relative(site.dir))
+        options = {"dir": folder and site.relative(site.dir), "fences": fences}
+        list_plugin(changes, path, {key: value for key, value in options.items() if value})
     add_schemas(changes, site)
     say(*changes.write())
     if not changes.texts:
         say("asrun is set up here already.")
+    elif fences:
+        say('Next, add exec="on" to a fence on a page. Building the site runs it.')
     elif not site.manifests:
         say("Next, `asrun new NAME` writes a first experiment and its page.")
 

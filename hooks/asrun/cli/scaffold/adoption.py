@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -9,7 +10,7 @@ from asrun.base.errors import AsrunError
 from asrun.base.files import read_text, shown
 from asrun.cli.scaffold.changes import Changes, as_saved
 from asrun.cli.scaffold.json_schema import pointer, schema_files
-from asrun.cli.scaffold.yaml_text import with_entry
+from asrun.cli.scaffold.yaml_text import inline, with_entry
 from asrun.mkdocs.config_file import entry, read_config
 from asrun.model import Site
 
@@ -24,20 +25,20 @@ def uses_asrun(path: Path) -> bool:
     )
 
 
-def list_plugin(changes: Changes, path: Path, folder: str | None) -> None:
+def list_plugin(changes: Changes, path: Path, options: dict[str, Any]) -> None:
     if path.suffix == ".toml":
         cause = (
             "Zensical runs no plugins. Add asrun to its Markdown extensions, "
             "as the manual's page on sites shows, and run this again."
         )
         raise AsrunError(cause, shown(path))
-    text, options = as_saved(path), {"dir": folder} if folder else {}
+    text = as_saved(path)
     own = yaml.load(text, yaml.BaseLoader)
     # A list here would hide the one that the file inherits.
     inherits = read_config(path).get("plugins") and "plugins" not in own
     edited = None if inherits else with_entry(text, "plugins", "asrun", options, ("search",))
     if edited is None:
-        wanted = f"asrun: {{dir: {folder}}}" if folder else "asrun"
+        wanted = f"asrun: {inline(options)}" if options else "asrun"
         cause = f"its plugins are defined elsewhere. Add `{wanted}` there, and run this again."
         raise AsrunError(cause, shown(path))
     changes.update(path, edited)

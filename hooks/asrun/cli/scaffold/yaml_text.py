@@ -7,7 +7,7 @@ import yaml
 
 
 def with_entry(
-    text: str, key: str, entry: str, options: dict[str, str], default: tuple[str, ...] = ()
+    text: str, key: str, entry: str, options: dict[str, Any], default: tuple[str, ...] = ()
 ) -> str | None:
     """`entry` at the end of the list or mapping under `key`; None if that cannot be done.
 
@@ -18,16 +18,20 @@ def with_entry(
         old, new = _load(text), _load(edited)
     except yaml.YAMLError:
         return None
-    listed = old.get(key, "")
+    listed, given = old.get(key, ""), _load(inline(options))
     if isinstance(listed, dict):
-        wanted: object = listed | {entry: options}
+        wanted: object = listed | {entry: given}
     else:
         wanted = [
             *(listed if isinstance(listed, list) else default),
-            {entry: options} if options else entry,
+            {entry: given} if options else entry,
         ]
     # Anchors and tags can give inserted text another meaning.
     return edited if new == old | {key: wanted} else None
+
+
+def inline(options: dict[str, Any]) -> str:
+    return yaml.safe_dump(options, default_flow_style=True, allow_unicode=True).strip()
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -36,15 +40,14 @@ def _load(text: str) -> dict[str, Any]:
 
 
 def _insert(
-    text: str, key: str, entry: str, options: dict[str, str], default: tuple[str, ...]
+    text: str, key: str, entry: str, options: dict[str, Any], default: tuple[str, ...]
 ) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     top = yaml.compose(text, yaml.BaseLoader)
     pairs = top.value if isinstance(top, yaml.MappingNode) else []
     name, node = next(((k, v) for k, v in pairs if k.value == key), (None, None))
     mapping = isinstance(node, yaml.MappingNode)
-    inline = yaml.safe_dump(options, default_flow_style=True, allow_unicode=True).strip()
-    item = f"{entry}: {inline}" if options or mapping else entry
+    item = f"{entry}: {inline(options)}" if options or mapping else entry
 
     def with_lines(at: int, lines: list[str]) -> str:
         before = text[:at] if text[:at].endswith("\n") else text[:at] + newline

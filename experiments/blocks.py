@@ -1,0 +1,2 @@
+words = set("to be or not to be".split())  # (1)!
+print("words:", sorted(words))  # (2)!
