@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from project import GPU, Project, wait_for
+from test_fences import SWITCH, fence, page
 from test_packs import DEVICE, Machine, pack
 from test_review import review
 from test_serve import fetch, serving
@@ -80,6 +81,21 @@ def test_an_edit_that_changes_no_output_changes_two_lines_of_one_file(site):
     site.asrun("record").expect(0)
     assert set(changed(site)) == {SHARED, "e/py/a1.cpu.txt", "e/py/a2.cpu.txt"}
     assert site.output("e/py/a1.cpu") == "15\n"
+
+
+def test_fences_share_too_and_a_file_that_one_writes_is_no_record(project):
+    writes = "import os; open(os.environ['ASRUN_OUT'] + '/a.txt', 'w').write('a')"
+    code = [f"import experiments.lib.a\nprint({number})\n{writes}" for number in range(6)]
+    project.write({"experiments/lib/__init__.py": "", "experiments/lib/a.py": "N = 1\n"})
+    page(project.write(SWITCH), *(fence("python", text) for text in code))
+    git(project, "init", "-qb", "main").expect(0)
+    project.asrun("record").expect(0)
+    commit(project)
+    touch(project, "a")
+    project.asrun("status").expect(1, "6 stale")
+    project.build().expect(0)
+    assert changed(project) == {SHARED: (3, 1)}
+    project.asrun("check").expect(0, "6 ok")
 
 
 def test_records_that_share_little_stay_whole_and_so_do_current_ones(project):

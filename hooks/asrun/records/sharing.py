@@ -8,7 +8,7 @@ from pathlib import Path
 from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, signature, write_text
 from asrun.kinds import kind_of
-from asrun.model import Cell, Input, Record, Site
+from asrun.model import Cell, Input, Record, Site, attachments
 from asrun.model.record import read_record
 from asrun.model.shared import Inputs, Shared
 from asrun.model.shared import dumps as dump_shared
@@ -34,7 +34,8 @@ class Sharing:
         self._part = {cell.file for cell in part or ()}
         self._folders = [site.records, *filter(None, [copy_to])]
         self._old, self._new = self._files.read(), Shared()
-        self._seen = {path: signature(path) for path in site.records.rglob("*.txt")}
+        texts = site.records.rglob("*.txt")  # a program may have written some of them
+        self._seen = {p: signature(p) for p in texts if attachments.owner(str(p)) == str(p)}
         self._records: dict[str, Record] = {}
         for path in self._seen:
             with suppress(AsrunError):
