@@ -13,7 +13,7 @@ from project import REPO, Project, wait_for
 from test_serve import fetch, serving
 
 BLOCK = re.compile(r'(?ms)^(`{3,})(\w+)(?: title="(.*?)")?[^\n]*\n(.*?)^\1$')
-FAILS = re.compile(r"# (fails|失败)")
+FAILS = ("This fails", "这一步会失败")
 
 
 class Newcomer(Project):
@@ -29,20 +29,21 @@ class Newcomer(Project):
         self.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{self.env['PATH']}"
 
     def follow(self, text):
-        for _, language, file, body in BLOCK.findall(text):
+        for _, language, title, body in BLOCK.findall(text):
             if language == "sh":
                 for line in body.splitlines():
-                    self.type(line)
+                    self.type(line, fails=title in FAILS)
             elif language == "diff":
                 old, new = body.splitlines()
-                self.edit(file, old.removeprefix("-"), new.removeprefix("+"))
+                self.edit(title, old.removeprefix("-"), new.removeprefix("+"))
             elif language == "jinja":  # what a command is said to have written
-                assert self.read(file).endswith(body)
-            elif file:
-                self.write({file: body})
+                assert self.read(title).endswith(body)
+            elif title:
+                self.write({title: body})
         return self
 
-    def type(self, line):
+    def type(self, line, fails):
+        assert "#" not in line, "pasted into zsh, a comment is an argument"
         if re.search("venv|pip install", line) and not self.clone:
             return
         if line.startswith(". "):
@@ -53,7 +54,6 @@ class Newcomer(Project):
                 self.served = wait_for(lambda: "asrun-verified" in (page := fetch(url)) and page)
         else:
             line = line.replace("path/to/asrun", shlex.quote(str(self.clone)))
-            fails = bool(FAILS.search(line))
             ran = self.run("sh", "-ec", f"{self.activation}\n{line}").expect(int(fails))
             self.failures += [ran] * fails
 
@@ -88,7 +88,7 @@ def test_from_an_empty_folder_to_a_failing_check(tmp_path, clone):
 def test_in_chinese_and_on_to_two_languages(tmp_path):
     def steps(page):
         blocks = [found for found in BLOCK.findall(manual(page)) if found[1] in ("sh", "yaml")]
-        return [re.sub(" +#.*", "", body) for *_, body in blocks]
+        return [body for *_, body in blocks]
 
     assert all(steps(f"{name}.en") == steps(f"{name}.zh") for name in ("index", "languages"))
     reader = Newcomer(tmp_path / "文档").follow(manual("index.zh"))

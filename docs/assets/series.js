@@ -19,7 +19,14 @@ addEventListener("DOMContentLoaded", () => {
     katex.render(formula.textContent.trim().slice(2, -2), formula, { displayMode, throwOnError: false });
   }
   setTimeout(keepReachable); // once the theme has wrapped the tables
+  setTimeout(nameAnnotations);
 });
+
+// The theme leaves their links without a name.
+function nameAnnotations() {
+  for (const number of document.querySelectorAll("a > [data-md-annotation-id]"))
+    number.parentElement.ariaLabel = `(${number.dataset.mdAnnotationId})`;
+}
 
 // What scrolls sideways must be within the keyboard's reach. The theme sees to that only for
 // code, and undoes it on a touch screen.

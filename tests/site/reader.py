@@ -40,6 +40,9 @@ _OPEN_SHADOWS = """{
   const attach = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function () { return attach.call(this, { mode: "open" }); };
 }"""
+# An annotation's mark pulses without end.
+_SETTLE = """document.getAnimations().forEach((one) =>
+  one.effect.getComputedTiming().endTime === Infinity ? one.cancel() : one.finish())"""
 # The rule `region` is slow, and its findings are only ever moderate.
 _AXE = """async (only) => {
   const options = { resultTypes: ["violations"], rules: { region: { enabled: false } } };
@@ -123,5 +126,5 @@ class Reader:
         """What axe-core finds serious or critical, by all its rules or by some."""
         if not self.page.evaluate("'axe' in window"):
             self.page.add_script_tag(path=REPO / "node_modules/axe-core/axe.min.js")
-        self.page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+        self.page.evaluate(_SETTLE)
         return self.page.evaluate(_AXE, list(only))
