@@ -2,6 +2,7 @@
 
 use std::f32::consts::SQRT_2;
 
+use burn::linalg::qr;
 use burn::tensor::activation::{gelu, gelu_approximate, log_sigmoid, sigmoid};
 use burn::tensor::module::{attention, interpolate, max_pool1d};
 use burn::tensor::ops::InterpolateMode::Bilinear;
@@ -20,6 +21,12 @@ fn main() {
         "select" => select(),
         "checked" => checked(),
         "gelu" => gelu_gradient(),
+        "fused" => fusion(),
+        "unfused" => {
+            // burn looks for its settings in the working folder.
+            std::env::set_current_dir("unfused").expect("a folder with a burn.toml");
+            fusion()
+        }
         "pow" => pow(),
         "asin" => asin(),
         "indices" => indices(),
@@ -124,6 +131,22 @@ fn gelu_gradient() {
     // ANCHOR_END: gelu
 }
 
+fn fusion() {
+    // ANCHOR: fusion
+    for (key, transposed) in [("transposed", true), ("reshaped", false)] {
+        let x = floats::<2>([[1.], [2.]]).autodiff().require_grad();
+        let scale = floats::<2>([[4.]]).autodiff().require_grad();
+        let twice = scale.clone() * 2;
+        let y = x.clone() / scale * twice; // 2 * x, so the gradient is 2
+        let row = if transposed { y.transpose() } else { y.reshape([1, 2]) };
+        show(key, x.grad(&row.sum().backward()).expect("a gradient"));
+    }
+
+    let x = floats([1.5, -2., -0.5, 3.]);
+    show("qr", gradient(&x, |x| qr(x.reshape([2, 2]), true).1.sum()));
+    // ANCHOR_END: fusion
+}
+
 fn pow() {
     // ANCHOR: pow
     let (x, y) = (floats::<1>([0., 4.]), floats::<1>([0., 0.]));
@@ -149,6 +172,11 @@ fn asin() {
     show("fixed asin", x.clone().atan2(other_side.clone()));
     show("acos", x.clone().acos());
     show("fixed acos", other_side.atan2(x));
+
+    let x = floats::<1>([1e20]);
+    let rest = (1f32 - x.clone().recip().square()).sqrt().log1p();
+    show("acosh", x.clone().acosh());
+    show("fixed acosh", x.log() + rest);
     // ANCHOR_END: asin
 }
 
@@ -212,6 +240,11 @@ fn infinity() {
     let y = x.clone().hypot(x.clone());
     show("hypot", y.clone());
     show("fixed hypot", y.mask_fill(x.is_inf(), INF));
+
+    let (x, divisor) = (floats::<1>([1.5]), floats::<1>([INF]));
+    let y = x.clone().remainder(divisor.clone());
+    show("remainder", y.clone());
+    show("fixed remainder", y.mask_where(divisor.is_inf(), x));
     // ANCHOR_END: infinity
 }
 
