@@ -191,7 +191,7 @@ def test_doc_tests_go_through_the_devices_runner(project):
 
 
 EACH_KEY = """
-cases.test.test = "t"
+cases.test.test = true
 cases.lib = { lib = true, warnings = true }
 [sh]
 command = ["cat", "-", "data.txt"]
@@ -245,3 +245,16 @@ def test_serve_follows_each_of_them(project):
 )
 def test_a_fault_names_its_line(project, lines, message):
     project.crate("fn main() {}", lines).asrun("status").expect(2, message)
+
+
+def test_a_filter_must_match_a_test(project):
+    cases = """
+        test = true
+        cases.typo.test = "nosuch"
+        cases.exact = { lib = true, args = ["--exact", "unit"] }
+        cases.one.test = "unit_a"
+        cases.none.bin = "demo"
+    """
+    said = "`nosuch` matches no test (3 filtered out)", "`--exact unit` matches no test"
+    library(project, LIB, cases).asrun("record").expect(1, *said, "e.toml:", "2 failed")
+    assert sorted(project.records()) == ["e/rs/none.cpu.debug.txt", "e/rs/one.cpu.debug.txt"]

@@ -18,7 +18,7 @@ from asrun.kinds.parcel import PYTHON, Parcel, Receipt, away
 from asrun.kinds.rust import driver
 from asrun.kinds.rust.binaries import OUTCOMES
 from asrun.kinds.rust.runtime import SEARCH_PATH, SHARED_LIBRARY
-from asrun.kinds.rust.suite import ending
+from asrun.kinds.rust.suite import ending, require_a_test
 from asrun.model import Cell, Site
 
 _DRIVER = Path("/.asrun/driver.py")
@@ -79,6 +79,7 @@ def conclude(cell: Cell, receipt: Receipt) -> Run:
     output = re.sub(rf"{mirrors}/\w+", "", output)  # where a version set is compiled
     outcome = OUTCOMES.get(exited.exit, "error")
     if cell.settings.test:
+        require_a_test(cell, exited)
         output, outcome = ending(replace(exited, output=output))
     return replace(
         built,

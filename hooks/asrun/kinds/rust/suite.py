@@ -1,6 +1,7 @@
 """The tests of a crate. Cargo builds them like any program, and `driver.py` runs them."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -28,6 +29,9 @@ _NOISE = {
     r"(?m)^all doctests ran in [\d.]+s; merged doctests compilation took [\d.]+s\r?\n": "",
     r"(?<=[/\\]rustdoctest)[A-Za-z0-9]{6}\b": "_",
 }
+_RESULT = re.compile(
+    r"(?m)^test result: ok\. (\d+) passed; 0 failed; (\d+) ignored; (\d+) measured; (\d+) filtered"
+)
 _NEEDS_THE_TARGET = re.compile(rb"CARGO_BIN_EXE|CARGO_TARGET_TMPDIR|cargo_bin|current_exe")
 
 
@@ -38,6 +42,21 @@ def ending(exited: Exited) -> tuple[str, Outcome]:
     for noise, kept in _NOISE.items():
         output = re.sub(noise, kept, output)
     return output.rstrip("\n"), "error" if exited.exit else "ok"
+
+
+def require_a_test(cell: Cell, exited: Exited) -> None:
+    """Cargo passes when a filter matches nothing."""
+    results = [list(map(int, counts)) for counts in _RESULT.findall(exited.output)]
+    programs = re.findall(r"(?m)^ +(?:Running|Doc-tests) ", exited.output)
+    if exited.exit or len(results) < len(programs):  # a harness of its own may have run anything
+        return
+    matched, left_out = sum(sum(n[:-1]) for n in results), sum(n[-1] for n in results)
+    if not matched and (cell.settings.test_filter or left_out):
+        words = shlex.join([*cell.settings.test_filter, *cell.args])
+        raise EvidenceError(
+            f"`{words}` matches no test ({left_out} filtered out), so the run proves nothing. "
+            "`cargo test -- --list` names the tests."
+        )
 
 
 class Suite:
@@ -75,6 +94,8 @@ class Suite:
                 exited = _joined(exited, replace(passed, output=""))
             elif docs and not exited.exit:
                 exited = _joined(exited, docs.run())
+            if not packed:  # its tests have not run yet
+                require_a_test(cell, exited)
             output, outcome = ending(exited)
             return binary.run(cell, outcome, replace(exited, output=output))
 
