@@ -109,6 +109,7 @@ def test_faults_of_a_page_and_of_a_file(drawn):
         "head -c 2000001 /dev/zero > a.png": "limits.figure",
         "echo text > a.png": "not the picture that its name says",
         "echo '<svg' > a.svg": "not well-formed",
+        "cp $OLDPWD/h.svg .": "'h.svg' into ASRUN_OUT, which draws from 'photo.png'",
         "ln -s .. a": "not a plain file",
         "touch .gitignore": "does not start with a dot",
         "touch $(seq 101)": "more than 100 files",
@@ -116,8 +117,9 @@ def test_faults_of_a_page_and_of_a_file(drawn):
     manifest = "".join(
         f'[p{n}]\ncommand = ["sh", "-c", "cd $ASRUN_OUT; {line}"]\n' for n, line in enumerate(cases)
     )
-    drawn.write({"experiments/bad.toml": manifest})
-    drawn.asrun("record", "bad").expect(1, "bad.toml:3", "6 failed", *cases.values())
+    photo = SVG.format('<image href="photo.png"/>')
+    drawn.write({"experiments/bad.toml": manifest, "experiments/h.svg": photo})
+    drawn.asrun("record", "bad").expect(1, "bad.toml:3", "7 failed", *cases.values())
 
 
 def test_matplotlib_is_captured_the_same_each_time(project):
@@ -138,12 +140,39 @@ def test_drawing_names_no_line_of_asrun(project):
     source = r"""
         import matplotlib.pyplot as plt
         plt.figure("aux").suptitle("重")
-        plt.figure().suptitle(r"$\nonsense$")
     """
     project.script(source).asrun("record").expect(0)
-    warning, fault = project.output("e/py/cpu").splitlines()[:2]
-    assert warning.startswith("UserWarning: Glyph") and "could not draw figure 2" in fault
+    assert project.output("e/py/cpu").startswith("UserWarning: Glyph")
     assert stored(project, "*.svg").name == "aux-1.svg"
+
+
+def test_a_plot_that_cannot_be_drawn_fails_the_run(project):
+    source = r"""
+        import io, sys
+        import matplotlib.pyplot as plt
+        plt.figure(sys.argv[1]).suptitle(r"$\nonsense$")
+        {"open": int, "shown": plt.show, "saved": lambda: plt.savefig(io.BytesIO())}[sys.argv[1]]()
+    """
+    project.script(source, 'cases = { open = {}, shown = {}, saved = { expect = "error" } }')
+    faults = (f"could not draw the figure '{name}'" for name in ("open", "shown"))
+    project.asrun("record").expect(1, *faults, "e.toml:3", "nonsense", "2 failed")
+    assert list(project.records()) == ["e/py/saved.cpu.txt"]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        '<image xmlns:x="http://www.w3.org/1999/xlink" x:href="photo.png"/>',
+        '<image href="data:image/svg+xml,photo"/>',
+        '<use href="photo.svg#a"/>',
+        '<rect fill="url(photo.svg#a)"/>',
+        "<style>rect { mask: URL('photo.png') }</style>",
+        '<rect style="mask: u\\72l(photo.png)"/>',
+    ],
+)
+def test_an_svg_that_would_lose_a_part_is_refused(part):
+    with pytest.raises(ValueError, match=r"photo.*put all of it inside"):
+        pictures.cleaned("a.svg", SVG.format(part).encode())
 
 
 def test_a_volatile_file_is_not_compared(drawn):
@@ -175,8 +204,8 @@ def test_pixels(grey, pixels, drifts):
 
 def test_in_a_browser_nothing_acts_or_moves(drawn, browser):
     acts = """
-        <script>document.title = "ran"</script><style>@import "a.css"; rect { fill: url(b.svg#c) }</style>
-        <image href="d.png" onerror="alert(1)"/><use href="e.svg#f"/><rect style="cursor: u\\72l(g.png), auto"/>
+        <script>document.title = "ran"</script><style>@import "a.css"; @font-face { font-family: b; src: url(b.woff) } text { font-family: b }</style>
+        <image onerror="alert(1)"/><rect cursor="u\\72l(g.png), auto"/>
         <a href="javascript:alert(1)"><set attributeName="href" to="javascript:alert(1)"/><text y="20">Kept</text></a>
         <foreignObject><iframe xmlns="http://www.w3.org/1999/xhtml" src="h.html"/></foreignObject>
     """

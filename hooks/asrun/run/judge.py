@@ -54,7 +54,7 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
             return Result(cell, None, "failed", message, record)
     elif run.outcome != cell.expect:
         return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
-    record = replace(record, files=figures_of(cell, run.out, places))
+    record = replace(record, files=figures_of(cell, run, places))
     changed = any(moved(site, key, found.get(key, "")) for key in now)
     return Result(cell, record, disturbed=changed or footprint.left_new_files)
 

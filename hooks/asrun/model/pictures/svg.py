@@ -29,6 +29,9 @@ _OUTSIDE = (
     r"""url\((?!\s*["']?(?:#|data:(?:font/|application/(?:x-)?font|image/(?!svg))))[^)]*\)?"""
 )
 _DISGUISED = re.compile(rf"\\|image-set|(?:src|image)\(|@import|{_OUTSIDE}", re.I)
+_FONT = re.compile(r"@font-face[^}]*", re.I)
+_PAINT = re.compile("style|fill|stroke|filter|mask|clip-path|marker(-.*)?")
+_EMBED = "A page loads no file for an SVG, so put all of it inside: a PNG or a JPEG as a data: URL"
 _REFERENCE = re.compile(r"""(url\(\s*["']?#)([^\s"')]+)""")
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
@@ -84,13 +87,14 @@ def _disarm(element: Element, depth: int) -> None:
     if not depth:
         raise ValueError(f"is nested more than {MOST_DEPTH} levels deep")
     given = {_RENAMED.get(key, key): value for key, value in element.attrib.items()}
+    _require_whole(element, given)
     kept = {key: _harmless(element.tag, key, value) for key, value in given.items()}
     element.attrib = {key: value for key, value in kept.items() if value}
     if element.tag == "style":
         element.text, element[:] = _css("".join(element.itertext())), []
     children: list[Element] = []
     for child in element:
-        if child.tag == "foreignObject" and element.tag != "switch" and _has_words(child):
+        if child.tag == "foreignObject" and element.tag != "switch" and _has_content(child):
             raise ValueError("holds HTML in a foreignObject. Draw its text as SVG text")
         acts = re.search(r"href|^\s*on", child.get("attributeName", ""), re.I)
         if _DRAWING.fullmatch(child.tag) and not acts:
@@ -103,9 +107,25 @@ def _disarm(element: Element, depth: int) -> None:
     element[:] = children
 
 
-def _has_words(element: Element) -> bool:
+def _require_whole(element: Element, given: dict[str, str]) -> None:
+    """Without another file's font or style sheet, or a link, the picture is still all there."""
+    href = given.get("href", "").strip()
+    embedded = element.tag in ("image", "feImage") and EMBEDDED.fullmatch(href)
+    if href and element.tag != "a" and not (embedded or href.startswith("#")):
+        raise ValueError(f"draws from {href[:60]!r} in its <{element.tag}>. {_EMBED}")
+    styles = [value for key, value in given.items() if _PAINT.fullmatch(key)]
+    for style in [*styles, *(["".join(element.itertext())] if element.tag == "style" else [])]:
+        own = _FONT.sub(
+            lambda font: re.sub(_OUTSIDE, "", font[0], flags=re.I), _IMPORT.sub("", style)
+        )
+        if found := _DISGUISED.search(own):
+            shown = own[found.start() :][:60]
+            raise ValueError(f"has a style that may draw from another file, at {shown!r}. {_EMBED}")
+
+
+def _has_content(element: Element) -> bool:
     shown = (inner for inner in element.iter() if not inner.tag.endswith(("script", "style")))
-    return any((inner.text or "").strip() for inner in shown)
+    return any((inner.text or "").strip() or inner.tag.endswith("img") for inner in shown)
 
 
 def _harmless(tag: str, key: str, value: str) -> str:
@@ -116,7 +136,7 @@ def _harmless(tag: str, key: str, value: str) -> str:
     if tag in ("image", "feImage") and (found := EMBEDDED.fullmatch(value)):
         picture = raster.cleaned(base64.b64decode(found[2]))
         return f"data:{found[1]};base64,{base64.b64encode(picture).decode()}"
-    return value if value.startswith("#") else ""
+    return value.strip() if value.strip().startswith("#") else ""
 
 
 def _css(text: str) -> str:

@@ -67,13 +67,21 @@ def _capture(pyplot: Any) -> None:
         except Exception as error:  # such as a formula that does not parse
             if _fence[0]:  # whose page would not show this
                 raise
-            print(f"asrun could not draw figure {figure.number}: {error}", file=sys.stderr)
+            _report(folder, figure, error)
             continue
         # Python would name a line of this file, and a record must outlast our releases.
         for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in said):
             print(text, file=sys.stderr)
         with open(_free_path(folder, _fence[0] or figure.get_label()), "wb") as file:
             file.write(svg)
+
+
+def _report(folder: str, figure: Any, error: Exception) -> None:
+    """To `run/figures.py`, which fails the run. At the exit, raising would not."""
+    path = os.path.join(folder, f"{len(os.listdir(folder))}.asrun-undrawn")
+    with open(path, "wb") as file:
+        name = figure.get_label() or figure.number
+        file.write(f"{name!r}\n{type(error).__name__}: {error}".encode(errors="replace"))
 
 
 def _drawn(figure: Any) -> bytes:
