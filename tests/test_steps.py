@@ -157,3 +157,58 @@ def test_a_language_and_markdown_act_on_nothing_printed(project):
     assert all(text in prose.text for text in ('{{ value("no/such"', '--8<-- "mkdocs', "<script>"))
     assert not prose.select("script, .asrun-markdown a")
     project.build('{{ output("e/py", language="jsno") }}').expect(1, "unknown language 'jsno'")
+
+
+def test_printed_links_are_resolved_and_validated_like_the_pages_own(project):
+    project.script('print("[r](other.md#b) [![i](<图 1.png>)](https://example.org/a.md)")')
+    page = '{{ output("e/py", markdown=true) }}'
+    project.write({"docs/a.md": page, "docs/other.md": "# B", "docs/图 1.png": ""})
+    project.build("Home").expect(0)
+    prose = project.page("a/index.html").select_one(".asrun-markdown")
+    assert [a["href"] for a in prose("a")] == ["../other/#b", "https://example.org/a.md"]
+    assert prose.img["src"] == "../%E5%9B%BE%201.png"
+    project.script('print("[r](lost.md) ![i](nope.png)")')
+    project.build().expect(1, "'a.md' contains a link 'lost.md'", "'nope.png'")
+
+
+PAUSES = """
+    import asyncio
+    def numbers():
+        # ANCHOR: yields
+        # ANCHOR: before
+        print("before")
+        # ANCHOR_END: before
+        yield 1
+        # ANCHOR_END: yields
+    async def work(name):
+        # ANCHOR: task
+        await asyncio.sleep(0)
+        print(name)
+        # ANCHOR_END: task
+    async def main():
+        # ANCHOR: alone
+        await asyncio.gather(work("a"), work("b"))
+        # ANCHOR_END: alone
+        asyncio.get_running_loop().call_soon(print, "callback")
+        # ANCHOR: beside
+        await asyncio.sleep(0)
+        # ANCHOR_END: beside
+    # ANCHOR: around
+    def more():
+        yield from numbers()
+    for _ in more():
+        print("user")
+    # ANCHOR_END: around
+    asyncio.run(main())
+"""
+
+
+def test_a_step_holds_nothing_that_others_print_while_it_pauses(project):
+    project.script(PAUSES).asrun("record").expect(0)
+    calls = (f'"e/py", "{name}"' for name in ("before", "alone", "around"))
+    assert shown(project, *calls) == ["before", "a\nb", "before\nuser"]
+    lost = "yields", "task", "beside"
+    page = "\n\n".join(f'{{{{ output("e/py", "{name}") }}}}' for name in lost)
+    project.build(page).expect(
+        1, "`yield`", *(f"'{n}' of e/py (cpu) was not followed" for n in lost)
+    )

@@ -107,7 +107,10 @@ class _Conversion:
         """MkDocs resolves and validates a directive's links as it does the page's own."""
         link = Element("a", href=href)
         if "relpath" in self.md.treeprocessors:
-            self.md.treeprocessors["relpath"].run(link)
+            try:
+                self.md.treeprocessors["relpath"].run(link)
+            except ValueError as error:
+                raise AsrunError(f"the link '{href}' is not a valid URL: {error}.") from None
         return link.attrib["href"]
 
     def _token(self, directive: str) -> str:

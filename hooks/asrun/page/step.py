@@ -59,7 +59,9 @@ def _require_step(evidence: Evidence, status: Status, step: str) -> None:
         )
     if record.steps.get(step, ()) is None:
         raise AsrunError(
-            f"the step '{step}' of {cell.name} was not followed: it ran more than 10,000 times, or "
-            "lies in a function of a script that compiles functions. Put its anchors around the "
-            "loop or the call."
+            f"the step '{step}' of {cell.name} was not followed. That happens to one that:\n"
+            "    holds a `yield`, or awaits while other tasks can run and print\n"
+            "    runs more than 10,000 times\n"
+            "    lies in a function of a script that compiles functions\n"
+            "Put its anchors around the loop or the call, or around statements that do not pause."
         )

@@ -23,6 +23,7 @@ MOST_PASSES = 10_000  # each costs two system calls, which a timing would feel
 _COMPILERS = b"numba", b"torch.compile", b"torch.export", b"_dynamo", b"import dis\n"
 # A function may be pickled into another process. There `memoryview` stands in, and does nothing.
 _WITH = "with getattr(__import__('sys'), '_asrun_step', memoryview)({!r}): pass"
+_AWAITS = "*"  # before the names of steps that await
 _spans: dict[str, list[range]] = {}  # the lines of each step's statements
 _depths: dict[str, int] = {}
 _passes: dict[str, int] = {}
@@ -40,8 +41,12 @@ def _mark(sign: str, name: str) -> None:
         pass
 
 
-def _move(name: str, by: int) -> None:
+def _move(name: str, by: int, awaits: bool = False) -> None:
     if name in _lost or (_thread.get_ident(), os.getpid()) != _run["main"]:
+        return
+    if awaits and not _has_the_loop_to_itself():
+        _lost.add(name)
+        _mark("?", name)
         return
     depth = _depths[name] = _depths.get(name, 0) + by
     if (depth, by) == (1, 1):
@@ -53,15 +58,26 @@ def _move(name: str, by: int) -> None:
         _mark("-", name)
 
 
+def _has_the_loop_to_itself() -> bool:
+    """If so, whatever runs while a step awaits is something that the step has started."""
+    asyncio = sys.modules.get("asyncio")
+    if not (asyncio and (loop := asyncio._get_running_loop())):
+        return False
+    calls = [*getattr(loop, "_ready", ()), *getattr(loop, "_scheduled", ())]
+    others = asyncio.all_tasks() - {asyncio.current_task()}
+    return not others and all(call.cancelled() for call in calls)
+
+
 class _Step:
     """Without names, it is the whole script."""
 
     def __init__(self, names: bytes) -> None:
-        self.names = names.decode().split()
+        self.names = names.decode().removeprefix(_AWAITS).split()
+        self.awaits = names.decode().startswith(_AWAITS)
 
     def __enter__(self) -> None:
         for name in self.names:
-            _move(name, 1)
+            _move(name, 1, self.awaits)
         if not self.names:
             _begin()
 
@@ -120,6 +136,20 @@ def _children(node: "Any") -> list["Any"]:
     return [item for item in items if isinstance(item, _ast.AST)]
 
 
+def _pauses(body: list["Any"]) -> set[str]:
+    """How these statements let other code run before they end: by `yield` or by `await`."""
+    found, nodes = set(), list(body)
+    for node in nodes:
+        comprehension = getattr(node, "is_async", False)
+        if type(node) in (_ast.Yield, _ast.YieldFrom):
+            found.add("yield")
+        elif comprehension or type(node) in (_ast.Await, _ast.AsyncFor, _ast.AsyncWith):
+            found.add("await")
+        if type(node) not in (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.Lambda):
+            nodes += _children(node)
+    return found
+
+
 def _wrap(node: "Any", regions: list[tuple[str, int, int]], compiled: bool, frozen: bool) -> None:
     """`regions` are those that do not hold all of this node."""
     frozen |= compiled and type(node) in (_ast.FunctionDef, _ast.AsyncFunctionDef)
@@ -144,7 +174,11 @@ def _wrap(node: "Any", regions: list[tuple[str, int, int]], compiled: bool, froz
         for names, body in runs:
             for name in names:
                 _spans.setdefault(name, []).append(range(body[0].lineno, body[-1].end_lineno + 1))
-            block += [_within(names, body)] if names and not frozen else body
+            pauses = _pauses(body) if names else set()
+            if "yield" in pauses:  # it would hold what the generator's user prints
+                _lost.update(names)
+            words = [_AWAITS] * ("await" in pauses) + names
+            block += [_within(words, body)] if names and not frozen else body
 
 
 def compiled(script: str, anchors: str) -> "CodeType":
