@@ -2,7 +2,7 @@
 
 import json
 
-from project import BILINGUAL
+from project import BILINGUAL, MKDOCS
 from test_packs import DEVICE, ON_GPU, Machine, pack
 from test_shard import cases, owners
 
@@ -88,3 +88,35 @@ def test_a_pack_renews_a_timing_when_forced_and_brings_a_missing_step(project, t
     project.asrun("unpack", there.results).expect(0, "now with the step s")
     project.build(CI="1").expect(0)
     assert "Measured on Abacus 9: ns." in project.page().text
+
+
+def test_the_build_refuses_a_claim_that_check_would_not_find(project):
+    claim = '{{ claim(value("e/py", "ms") < 5) }}'
+    project.script("print('n: 1\\nms:', open('../../clock').read())", 'volatile = ["ms"]')
+    project.write({"mkdocs.yml": MKDOCS + "  - pymdownx.snippets\n", "../clock": "2"})
+    hidden = {
+        "parts/a.md": claim,
+        "docs/b.txt": '{{ claim("ms: 2" in output("e/py")) }}',
+        "docs/c.txt": '{{ affected("python", value("e/py", "ms") < 5) }}',
+    }
+    page = "\n\n".join(f'--8<-- "{name}"' for name in hidden)
+    ran = project.write(hidden).build(page).expect(1, "docs/index.md", *hidden.values())
+    assert ran.output.count("`asrun check` would not find") == 3
+
+    steady = '{{ claim(value("e/py", "n") == 1 and outcome("e/py") == "ok") }}'
+    project.write({"parts/a.md": steady, "docs/b.md": f"{claim}\n\n{hidden['docs/c.txt']}"})
+    project.build('--8<-- "parts/a.md"\n\n--8<-- "docs/b.md"').expect(0)
+    project.write({"../clock": "7"}).asrun("check").expect(1, "docs/b.md:1", "docs/b.md:3")
+
+
+def test_a_name_must_be_printed_or_written_by_some_cell(project):
+    source = "import sys\nprint(f'{sys.argv[1]} ms: 1')"
+    cases = "\ncases = { load = {}, train = {} }"
+    project.script(source, 'volatile = ["load ms", "trian ms"]' + cases)
+    project.asrun("record", "e/py/load").expect(0)  # the other case may yet print it
+    said = "e.toml:3: in volatile: unknown key or file 'trian ms'. Did you mean 'train ms'?"
+    project.asrun("record").expect(2, said)
+    project.asrun("check", "e/py/load").expect(2, said)
+    project.build("Text", CI="1").expect(1, said)
+    project.script(source, 'volatile = ["load ms", "train ms"]' + cases)
+    project.asrun("check").expect(0, "2 ok")

@@ -3,7 +3,7 @@ from contextlib import closing
 import click
 
 from asrun.cli.cluster import uses_cluster
-from asrun.cli.pages import is_measured, with_claims
+from asrun.cli.pages import is_measured, with_volatile
 from asrun.cli.reports import Reports, writes_reports
 from asrun.cli.running import Narrator, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
@@ -41,7 +41,7 @@ def check(selection: Selection, jobs: int | None, reports: Reports, cluster: Clu
         with closing(run_cells(selection, jobs, cluster, fork=False)) as findings:
             for finding in findings:
                 (measured.append if is_measured(finding) else narrator.add)(finding)
-        for finding in with_claims(site, measured) if measured else ():
+        for finding in with_volatile(site, measured):
             narrator.add(finding)
         selection.report_orphans()
         narrator.sum_up(CHECKED)

@@ -7,6 +7,7 @@ from asrun.model import Site
 from asrun.model.compare import changed_files, changed_steps
 from asrun.model.fences.cell import FenceCell
 from asrun.records import Finding, Result
+from asrun.records.volatile import misnamed_after
 
 
 def with_needs(site: Site, finding: Finding) -> Finding:
@@ -26,21 +27,36 @@ def with_needs(site: Site, finding: Finding) -> Finding:
 
 
 def is_measured(finding: Finding) -> bool:
-    """Whether its claims are still to be tested: its volatile values were not compared."""
-    return bool(finding.cell.settings.volatile and finding.verdict == "same")
+    """Whether its verdict must wait for the other runs, as one with volatile values does."""
+    return bool(finding.cell.settings.volatile and finding.result.record)
 
 
-def with_claims(site: Site, findings: Sequence[Finding]) -> Iterator[Finding]:
+def with_volatile(site: Site, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Tests what the comparison left out: the names under `volatile`, and the claims on them."""
+    faults, same = misnamed_after(site, findings), []
+    for finding in findings:
+        if fault := faults.get(finding.cell):
+            yield Finding(finding.status, Result(finding.cell, None, "broken", str(fault)))
+        elif finding.verdict == "same":
+            same.append(finding)
+        else:
+            yield finding
+    yield from _with_claims(site, same) if same else ()
+
+
+def _with_claims(site: Site, findings: Sequence[Finding]) -> Iterator[Finding]:
     """All together, since one claim may compare the timings of two programs."""
-    from asrun.page.statements import Supposed, statement
+    from asrun.page.retest import claims_on, refutation
+    from asrun.page.statements import Supposed
     from asrun.page.usage import Usage
 
+    old = Supposed(site, {})
     new = Supposed(site, {f.cell: f.result.record for f in findings if f.result.record})
     for finding in findings:
         faults = [
-            f"{use.place}: {' '.join(use.directive.split())}\n  {said.text}"
-            for use in site.part(Usage).of(finding.cell)
-            if use.is_claim and (said := statement(new, use.directive)).state == "fails"
+            f"{use.place}: {' '.join(use.directive.split())}\n  {said}"
+            for use in claims_on(site.part(Usage), finding.cell)
+            if (said := refutation(old, new, use.directive))
         ]
         if faults and (record := finding.result.record):
             headline = f"{finding.cell.name}: a claim is false for this run, on {record.machine}."

@@ -10,6 +10,7 @@ from asrun.cli.running import Narrator, force_option, jobs_option, run_cells
 from asrun.cli.selection import Selection, selects_cells
 from asrun.model import Site
 from asrun.records import accepting
+from asrun.records.volatile import require_named
 from asrun.report.log import verbatim
 from asrun.report.notices import FORCED, RECORDED, Notice, recorded
 from asrun.report.terminal import say
@@ -57,6 +58,7 @@ def record(
                 _prune(selection.site)
         selection.report_orphans()
         narrator.sum_up(FORCED if force else RECORDED)
+    require_named(selection.site, narrator.findings)
     return narrator.exit_code(written=True)
 
 

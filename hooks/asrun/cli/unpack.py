@@ -7,6 +7,7 @@ from asrun.cli.pages import with_needs
 from asrun.cli.running import force_option
 from asrun.mkdocs.config_file import find_config, open_site
 from asrun.records import Finding, accepting, exit_code, status_of
+from asrun.records.volatile import require_named
 from asrun.report.log import verbatim
 from asrun.report.notices import FORCED, RECORDED, Notice, recorded, tally, word
 from asrun.report.terminal import say
@@ -22,7 +23,7 @@ def unpack(results: Path, require: tuple[str, ...], force: bool) -> int:
     site = open_site(find_config(Path.cwd()))
     require = tuple(name.strip() for text in require for name in text.split(","))
     require_known("device", require, site.devices)
-    words, code = [], 0
+    words, found, code = [], [], 0
     with verbatim(), accepting(site, force=force) as accept:
         for result in Results(site, results):
             if isinstance(result, AsrunError):
@@ -31,9 +32,11 @@ def unpack(results: Path, require: tuple[str, ...], force: bool) -> int:
                 code = max(code, 1)
                 continue
             finding = accept(with_needs(site, Finding(status_of(site, result.cell), result)))
+            found.append(finding)
             say(recorded(finding, force))
             words.append(word(finding, FORCED if force else RECORDED))
             # A cell was packed in order to be recorded, so one that is skipped is a failure.
             code = max(code, exit_code(finding, require, written=True), int(not result.record))
         say(tally(words))
+    require_named(site, found)
     return code

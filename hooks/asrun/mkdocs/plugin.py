@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,7 @@ from asrun.page.fences.converter import Converter
 from asrun.page.render import ASSETS, Page
 from asrun.page.translation import differences
 from asrun.records import in_ci
+from asrun.records.volatile import misnamed
 from asrun.report.log import inert
 from asrun.report.notices import orphan
 
@@ -127,6 +128,9 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
         page = self._page(config, config.config_file_path)
         titles.fill_navigation(nav.items, page)
+        with suppress(AsrunError):  # under `serve`, a faulty manifest is shown where it is used
+            for error in misnamed(self.evidence.site.cells, self.evidence.status).values():
+                page.fault(error)
         self._fail_on(page)
         if self._dirty:
             discard_built_pages(files, all_of_them=bool(page.views))

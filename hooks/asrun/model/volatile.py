@@ -1,5 +1,6 @@
 """Values that differ from run to run, such as timings. They are recorded and never compared."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -22,6 +23,11 @@ def steady(record: Record, keys: Collection[str]) -> Record:
 
 def keys_in(text: str, keys: Collection[str]) -> list[str]:
     return [key for key in keys if any(_has(line, key) for line in text.split("\n"))]
+
+
+def names_in(record: Record) -> list[str]:
+    """All that could be volatile."""
+    return [*re.findall(r"(?m)^[ \t]*([^:\s][^:\n]*): ", record.output), *record.files]
 
 
 def _has(line: str, key: str) -> bool:

@@ -17,6 +17,7 @@ from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
 from asrun.page.picture import Picture
 from asrun.page.registry import evaluate
+from asrun.page.retest import require_retested
 from asrun.page.text import escaped
 from asrun.page.view import View
 from asrun.records import Status
@@ -144,7 +145,9 @@ class Page:
 
     def _view(self, directive: str) -> View:
         if directive not in self.views:
-            self.views[directive] = evaluate(self.evidence, directive)
+            view = evaluate(self.evidence, directive)
+            require_retested(self.evidence.site, directive, view)
+            self.views[directive] = view
         return self.views[directive]
 
     def _fault(self, error: AsrunError, directive: str) -> str:

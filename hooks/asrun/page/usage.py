@@ -25,9 +25,10 @@ class Use:
     paragraph: str
 
     @property
-    def is_claim(self) -> bool:
+    def name(self) -> str:
+        """Of the outermost directive. Arithmetic on values has none."""
         top = parse(self.directive)
-        return isinstance(top, nodes.Call) and getattr(top.node, "name", "") == "claim"
+        return getattr(top.node, "name", "") if isinstance(top, nodes.Call) else ""
 
 
 class Usage:
@@ -111,8 +112,7 @@ def _means(use: Use, call: nodes.Call, cell: Cell) -> bool:
     """A set's cell is read only where a directive names the set, or tries them all."""
     if cell.version == LOCKED or cell.quote or any(k.key == "version" for k in call.kwargs):
         return True
-    top = parse(use.directive)
-    return isinstance(top, nodes.Call) and getattr(top.node, "name", "") == "affected"
+    return use.name == "affected"
 
 
 def _paragraph(lines: list[str], at: int) -> str:
