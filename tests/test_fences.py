@@ -98,7 +98,9 @@ def test_translations_share_a_record_while_their_code_is_the_same(site):
     assert list(site.records()) == ["fences/a/sum.cpu.txt"]
     assert "total: 3" in paragraphs(site, "zh/a/index.html")
     site.edit("docs/a.zh.md", "1 + 2", "1 + 3")
-    site.build().expect(1, "docs/a.en.md:3", "disagree")
+    places = f"fences/sum at {line_of(site, 'exec', 'a.en.md')}: '3'", "at docs/a.zh.md:7: '4'"
+    ran = site.build().expect(1, "docs/a.en.md:3", "disagree", *places, "its own id")
+    assert "device=" not in ran.output
     assert len(site.records()) == 2
 
 
@@ -183,6 +185,8 @@ def test_a_wrong_fence_is_refused_with_its_place_and_cause(site):
         'python source="beside"': "unknown source 'beside'",
         'python returncode="256"': 'returncode="256" must be a number from 0 to 255',
         'python id="a/b"': 'id="a/b" must be a name without a slash',
+        'console id="c"': "has no line that starts with '$ '",
+        'pycon id="p"': "has no line that starts with '>>> '",
         'tree title="t"': "cannot run a fence of the language 'tree'",
     }
     page(site, *(fence(header, "1") for header in wrong), '```sh exec="1"\nnever closed')
@@ -266,7 +270,7 @@ def test_an_upgrade_is_tried_on_fences(project, tmp_path):
 
 
 def test_a_fence_sees_only_the_variables_that_are_passed(site):
-    page(site, fence("sh", 'echo "[$MINE]" $MKDOCS_CONFIG_DIR/docs/*'))
+    page(site, fence('sh id="sh"', 'echo "[$MINE]" $MKDOCS_CONFIG_DIR/docs/*'))
     site.asrun("record", MINE="1").expect(0)
     assert site.output("fences/index/sh.cpu") == "[] ./docs/index.md\n"
     site.write({"experiments/asrun.toml": 'fences = true\ndevices.cpu.pass_env = ["MINE"]'})

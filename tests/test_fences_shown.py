@@ -1,8 +1,11 @@
 """What a page shows in the place of a fence."""
 
+from importlib.util import find_spec
+from pathlib import Path
+
 from playwright.sync_api import expect
 
-from project import MKDOCS
+from project import MKDOCS, has_ended, wait_for
 from test_fences import SWITCH, fence, line_of, page, paragraphs
 from test_serve import LONG, material, sees, serving
 
@@ -100,3 +103,37 @@ def test_each_fence_shows_the_figures_that_it_drew_or_changed(project):
     project.asrun("check").expect(0, "1 ok")
     project.edit("docs/index.md", "plt.title('t')", "plt.title(r'$\\nosuch$')")
     project.asrun("record").expect(1, f"{line_of(project, 'plt.show')}: fences/", "nosuch")
+
+
+def test_a_figure_with_boxes_for_characters_is_refused(project):
+    start = "import matplotlib.pyplot as plt, warnings"
+    page(
+        project.write(SWITCH).script(f"{start}\nwarnings.simplefilter('ignore')\nplt.title('重')"),
+        fence('python session="s"', start),
+        fence('python session="s" id="late"', "plt.title('⌖'); plt.xlabel('量 $x$')"),
+    )
+    places = "e.toml:1: e/py (cpu)", f"{line_of(project, 'late')}: fences/"
+    project.asrun("record").expect(1, "2 failed", *places, "'重'", "⌖", "量", "addfont")
+    fonts = Path(find_spec("matplotlib").origin).with_name("mpl-data") / "fonts/ttf"
+    project.write({"own.ttf": (fonts / "STIXGeneral.ttf").read_bytes()})
+    load = "from matplotlib import font_manager; font_manager.fontManager.addfont('own.ttf')"
+    use = "plt.rcParams['font.family'] = ['DejaVu Sans', 'STIXGeneral']"
+    page(project, fence("python", start, load, use, "plt.title('⌖')"))
+    project.asrun("record", "fences").expect(0)
+    project.write({"own.ttf": b"other"}).asrun("status", "fences").expect(1, "own.ttf")
+
+
+def test_serve_ends_a_new_fence_that_was_edited_while_it_ran(project):
+    with serving(project.write(SWITCH)):
+        page(
+            project,
+            fence(
+                "python",
+                "import os, time",
+                "open('../pid', 'w').write(str(os.getpid()))",
+                "time.sleep(999)",
+            ),
+        )
+        pid = wait_for(lambda: (project.root / "../pid").exists() and project.read("../pid"))
+        page(project, fence("sh", "echo mended"))
+        wait_for(lambda: has_ended(pid) and project.records())

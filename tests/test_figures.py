@@ -139,10 +139,10 @@ def test_matplotlib_is_captured_the_same_each_time(project):
 def test_drawing_names_no_line_of_asrun(project):
     source = r"""
         import matplotlib.pyplot as plt
-        plt.figure("aux").suptitle("重")
+        plt.figure("aux", figsize=(0.1, 0.1), layout="constrained").add_subplot()
     """
     project.script(source).asrun("record").expect(0)
-    assert project.output("e/py/cpu").startswith("UserWarning: Glyph")
+    assert project.output("e/py/cpu").startswith("UserWarning: constrained_layout")
     assert stored(project, "*.svg").name == "aux-1.svg"
 
 

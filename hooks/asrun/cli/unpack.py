@@ -6,7 +6,9 @@ from asrun.base.errors import AsrunError, require_known
 from asrun.cli.pages import with_needs
 from asrun.cli.running import force_option
 from asrun.mkdocs.config_file import find_config, open_site
-from asrun.records import Finding, accepting, exit_code, status_of
+from asrun.records import accepting, exit_code
+from asrun.records.handover import Handovers
+from asrun.records.policy import finding_of
 from asrun.records.volatile import require_named
 from asrun.report.log import verbatim
 from asrun.report.notices import FORCED, RECORDED, Notice, recorded, tally, word
@@ -23,7 +25,7 @@ def unpack(results: Path, require: tuple[str, ...], force: bool) -> int:
     site = open_site(find_config(Path.cwd()))
     require = tuple(name.strip() for text in require for name in text.split(","))
     require_known("device", require, site.devices)
-    words, found, code = [], [], 0
+    words, found, code, handovers = [], [], 0, Handovers(site)
     with verbatim(), accepting(site, force=force) as accept:
         for result in Results(site, results):
             if isinstance(result, AsrunError):
@@ -31,7 +33,7 @@ def unpack(results: Path, require: tuple[str, ...], force: bool) -> int:
                 words.append("refused")
                 code = max(code, 1)
                 continue
-            finding = accept(with_needs(site, Finding(status_of(site, result.cell), result)))
+            finding = accept(with_needs(site, finding_of(site, result, handovers)))
             found.append(finding)
             say(recorded(finding, force))
             words.append(word(finding, FORCED if force else RECORDED))

@@ -7,13 +7,15 @@ from contextlib import closing
 from asrun.base.errors import AsrunError
 from asrun.base.groups import group_by
 from asrun.base.signals import interruptible
-from asrun.model import Cell
+from asrun.model import Cell, Site
 from asrun.page.evidence import Evidence
 from asrun.page.render import Page
 from asrun.page.usage import Usage, Use
 from asrun.records import accepting, findings, in_ci, is_required
 from asrun.report import notices
 from asrun.report.terminal import progress
+
+ROUNDS = 5
 
 
 def refresh(
@@ -34,13 +36,32 @@ def refresh(
             advice = "CI is set, so nothing is run. Run `asrun record` and commit the records."
             raise AsrunError("\n".join([*missing, advice]))
         return {}
-    if not behind:
-        return {}
+    lacking: dict[Cell, str] = {}
+    cells = [status.cell for status in behind]
+    # One program may write what another has read, and so make that stale.
+    for number in range(ROUNDS):
+        if not cells:
+            break
+        lacking |= _record(site, cells, tell, meanwhile if number == 0 else lambda: None)
+        evidence.forget(site.cells)
+        cells = [c for c in site.cells if c not in lacking and not evidence.status(c).current]
+    if cells:
+        names = ", ".join(f"{cell.title}: {evidence.status(cell).reason}" for cell in cells[:5])
+        tell(f"some cells keep their mark, since programs keep changing their inputs: {names}")
+    lacking = {cell: reason for cell, reason in lacking.items() if is_required(cell)}
+    for reason in dict.fromkeys(lacking.values()):
+        tell(f"some cells keep their mark, since they cannot run here: {reason}")
+    return lacking
+
+
+def _record(
+    site: Site, cells: list[Cell], tell: Callable[[str], None], meanwhile: Callable[[], None]
+) -> dict[Cell, str]:
+    """Returns those that cannot run here."""
     # Imported late: most builds run nothing.
     from asrun.run.fork import WarmPool
     from asrun.run.runner import Runner
 
-    cells = [status.cell for status in behind]
     usage = Usage(site)
     failures: dict[str, list[Use]] = defaultdict(list)
     lacking: dict[Cell, str] = {}
@@ -58,11 +79,8 @@ def refresh(
                 tell(str(notices.recorded(finding)))
             elif finding.verdict != "skipped":
                 failures[finding.result.message] += usage.of(finding.cell)
-            elif is_required(finding.cell):
+            else:
                 lacking[finding.cell] = finding.result.message
-    evidence.forget(cells)
-    for reason in dict.fromkeys(lacking.values()):
-        tell(f"some cells keep their mark, since they cannot run here: {reason}")
     if failures:
         told = ("\n    ".join([text, *notices.used_in(uses)]) for text, uses in failures.items())
         raise AsrunError("\n".join(told))

@@ -159,5 +159,14 @@ def agreed(found: Sequence[tuple[Cell, T]], what: str) -> T:
     """The one thing that some cells say."""
     if any(thing != found[0][1] for _, thing in found):
         listed = "".join(f"\n    {cell.name}: {brief(thing)}" for cell, thing in found)
-        raise AsrunError(f"the cells disagree on {what}:{listed}\n{NARROW}")
+        raise AsrunError(f"the cells disagree on {what}:{listed}\n{narrowing(found[0][0])}")
     return found[0][1]
+
+
+def narrowing(cell: Cell) -> str:
+    """What to do when this cell and the others under its address disagree."""
+    if isinstance(cell, FencePart):
+        return (
+            "A fence and its translations count together. Make them agree, or give each its own id."
+        )
+    return NARROW

@@ -63,6 +63,8 @@ def input_now(site: Site, key: Input) -> str:
             return modules_now(site, key.name)
         case "pin":
             return site.part(Pins).now(key.name)
+        case "written" | "untracked":  # only noted, for `handover`
+            return "-"
     return MISSING
 
 

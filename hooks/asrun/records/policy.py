@@ -7,7 +7,9 @@ from typing import Literal
 
 from asrun.base.errors import AsrunError
 from asrun.model import Cell, Site
+from asrun.model.fences.cell import FenceCell
 from asrun.model.record import Record
+from asrun.records.handover import Handovers
 from asrun.records.inputs import unlisted_inputs
 from asrun.records.state import Status, status_of
 from asrun.records.store import write_record
@@ -73,7 +75,15 @@ def is_required(cell: Cell, require: Collection[str] = ()) -> bool:
 
 
 def findings(site: Site, results: Iterable[Result]) -> Iterator[Finding]:
-    return (Finding(status_of(site, result.cell), result) for result in results)
+    handovers = Handovers(site)
+    return (finding_of(site, result, handovers) for result in results)
+
+
+def finding_of(site: Site, result: Result, handovers: Handovers) -> Finding:
+    cell, record = result.cell, result.record or result.rejected
+    if record and isinstance(cell, FenceCell) and (fault := handovers.fault(cell, record)):
+        result = Result(cell, None, "failed", fault)
+    return Finding(status_of(site, cell), result)
 
 
 def accept(site: Site, finding: Finding, force: bool = False) -> Finding:

@@ -17,7 +17,9 @@ from asrun.model.fences.listing import tidy
 from asrun.records import Fault, Result, inputs_now
 from asrun.records.absent import appeared
 from asrun.records.footprint import Footprint
+from asrun.records.handover import UNTRACKED, WRITTEN, traffic
 from asrun.run.figures import figures_of
+from asrun.run.glyphs import require_glyphs
 from asrun.run.machine import Host, this_host
 from asrun.run.misfit import misfit
 from asrun.run.mishap import mishap
@@ -41,7 +43,8 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
     footprint = Footprint(site, cell, run)
     found = footprint.inputs
     implied, pins = kind_of(site, cell).implied(cell), (Input("pin", name) for name in run.packages)
-    now = inputs_now(site, cell, [*found, *implied, *pins])
+    noted = traffic(site, cell, run.touches) if isinstance(cell, FenceCell) else ()
+    now = inputs_now(site, cell, [*found, *implied, *pins, *noted])
     ran_on = "" if run.origin else host.processor
     only_built = run.outcome == "compile-error" or cell.settings.only_built
     runner = "" if only_built else shlex.join(cell.hardware.runner)
@@ -54,6 +57,8 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
             return Result(cell, None, "failed", message, record)
     elif run.outcome != cell.expect:
         return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
+    if run.out or isinstance(cell, FenceCell):  # a fence may print its figure, as HTML
+        require_glyphs(cell, output)
     record = replace(record, files=figures_of(cell, run, places))
     changed = any(moved(site, key, found.get(key, "")) for key in now)
     return Result(cell, record, disturbed=changed or footprint.left_new_files)
@@ -85,6 +90,8 @@ def moved(site: Site, key: Input, found: str) -> bool:
     path = site.located(key.name)
     # The run was set up from the very values that it lists.
     if key.kind in ("pin", "settings", "versions", "fence"):
+        return False
+    if key.kind in (WRITTEN, UNTRACKED):
         return False
     if key.kind == "absent":
         return bool(appeared(site, key.name))

@@ -3,9 +3,10 @@
 import os
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +23,7 @@ from asrun.kinds.artifact import Artifact, Builder, Run, Workshop
 from asrun.kinds.kind import roots
 from asrun.model import Cell, Input, Site
 from asrun.records import Result
+from asrun.records.handover import written
 from asrun.run import direct
 from asrun.run.fork import WarmPool
 from asrun.run.judge import judge, refusal
@@ -53,7 +55,7 @@ class Runner:
         for _ in range(ATTEMPTS):
             # Read afresh, so that a record lists the files as its run found them.
             self.site, again = self.site.reopened(), []
-            for result in self._attempt(cells):
+            for result in self._undisturbed(cells):
                 cell, record = result.cell, result.record
                 if record and result.disturbed and seen.get(cell) != record.inputs:
                     moving[cell] = seen.get(cell, {}).items() ^ record.inputs.items()
@@ -69,10 +71,25 @@ class Runner:
             cause += "If the program itself writes there, have git ignore that."
             yield refusal(cell, EvidenceError(cause))
 
-    def _attempt(self, cells: Sequence[Cell]) -> Generator[Result, None, None]:
+    def _undisturbed(self, cells: Sequence[Cell]) -> Generator[Result, None, None]:
+        """Fences that turn out to write the same file run again, one at a time."""
+        writers: list[tuple[Result, set[str]]] = []
+        with closing(self._attempt(cells, self.jobs)) as results:
+            for result in results:
+                if files := written(result.record or result.rejected):
+                    writers.append((result, files))
+                else:
+                    yield result
+        times = Counter(file for _, files in writers for file in files)
+        clashing = [result.cell for result, files in writers if any(times[f] > 1 for f in files)]
+        yield from (result for result, _ in writers if result.cell not in clashing)
+        if clashing:
+            yield from self._attempt(clashing, 1)
+
+    def _attempt(self, cells: Sequence[Cell], jobs: int | None) -> Generator[Result, None, None]:
         with (
             ExitStack() as keep,
-            ThreadPoolExecutor(self.jobs or min(os.cpu_count() or 1, 8)) as pool,
+            ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, 8)) as pool,
             ThreadPoolExecutor(1) as compiler,
         ):
             try:

@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import linecache
 import os
+import re
 import sys
 import tempfile
 import types
@@ -20,6 +21,7 @@ from functools import partial, wraps
 from typing import Any
 
 _print = print
+_NO_GLYPH = re.compile(rb"(?m)^.*(?:Warning: Glyph \d+ .*missing from |does not have a glyph ).*\n")
 
 
 @wraps(print)
@@ -76,9 +78,11 @@ def main() -> int:
                 status, words = failure
             with suppress(AttributeError, ValueError):  # the fence has removed or closed it
                 sys.stdout.flush()
+            log.seek(start)
             if status:
-                log.seek(start)
                 page.write(log.read() + words.encode(errors="backslashreplace"))
+            else:  # matplotlib drew boxes, for which asrun refuses the run
+                page.writelines(_NO_GLYPH.findall(log.read()))
             if status != fence["returncode"]:
                 break
     return status

@@ -131,14 +131,17 @@ class Live:
 
     def _start(self) -> None:
         evidence, behind = self._evidence, {}
+        gone: set[str] = set()  # a fence that has no record yet gets a new name with each edit
         try:
+            pending = {file for job in self._jobs for file in job.pending}
+            gone = pending - {cell.file for cell in evidence.site.cells}
             for cell in evidence.site.cells:
                 with suppress(AsrunError):  # shown on the pages that use the cell
                     if not evidence.status(cell).current and cell.file not in self._refused:
                         behind[cell] = evidence.inputs_now(cell)
         except AsrunError as error:
             log.error(f"asrun: {error}")
-        wanted = {cell.file: inputs for cell, inputs in behind.items()}
+        wanted = {cell.file: inputs for cell, inputs in behind.items()} | dict.fromkeys(gone)
         for job in list(self._jobs):
             if any(wanted.get(file, inputs) != inputs for file, inputs in job.pending.items()):
                 job.runner.processes.stop()  # it may be the endless loop that was just repaired

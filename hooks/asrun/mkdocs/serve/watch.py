@@ -16,9 +16,11 @@ from asrun.kinds.python.pins import Pins
 from asrun.model import Cell
 from asrun.model.fences.pages import pages_with_fences
 from asrun.page.evidence import Evidence
+from asrun.records.handover import UNTRACKED, WRITTEN
 
 _SOURCES = (".py", ".rs", ".toml", ".lock")
 _NEVER = {"target", "node_modules", "__pycache__", "site-packages"}
+_UNWATCHED = ("pin", WRITTEN, UNTRACKED)
 Picture = dict[str, object]
 
 
@@ -40,7 +42,9 @@ class Watch:
             for cell in site.cells if cells is None else cells:
                 with suppress(AsrunError):
                     folders.update(kind_of(site, cell).folders(cell))
-                    names = [name for kind, name in evidence.inputs_now(cell) if kind != "pin"]
+                    names = [
+                        name for kind, name in evidence.inputs_now(cell) if kind not in _UNWATCHED
+                    ]
                     inputs.update(os.path.join(site.root, name) for name in names)
         return Watch(self.experiments, self.records, frozenset(folders), frozenset(inputs), docs)
 

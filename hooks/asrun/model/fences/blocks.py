@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from asrun.model.fences.fence import is_on
 
-_OPENING = re.compile(r"([ \t>]*)(`{3,}+|~{3,}+)(.*)")
+_BULLET = r"(?:[-+*:]|\d{1,9}[.)]|\[\^[^\]]*\]:)[ \t]+"
+_OPENING = re.compile(rf"((?:[ \t>]|{_BULLET})*+)(`{{3,}}+|~{{3,}}+)(.*)")
+_SPAN_OR_COMMENT = re.compile(r"(?<!`)(`++).+?(?<!`)\1(?!`)|<!--.*?(?:-->|(?P<open>$))")
 _LANGUAGE = re.compile(r"[ \t]*\.?([\w#.+-]+)(?=[ \t{]|$)|[ \t]*\{[^}]*?(?<![^\s{])\.([\w#.+-]+)")
 # Commas and stray quotes between options are passed over, as SuperFences long did.
 _OPTION = re.compile(r"""([.#]?[\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|([^\s,}]*)))?""")
@@ -19,7 +21,7 @@ class Fenced(NamedTuple):
 
     start: int  # the index of that line
     end: int | None  # of the closing one, if there is one
-    indent: str
+    indent: str  # with the bullet, if it opens on one's line
     mark: str
     language: str
     options: dict[str, str]
@@ -31,21 +33,64 @@ class Fenced(NamedTuple):
 
 
 def fenced(lines: Sequence[str]) -> Iterator[Fenced]:
-    """Not those that another block only shows."""
+    """Not those that another block only shows. One in an HTML comment is switched off."""
+    held: list[Fenced] = []  # in a comment, if that turns out to be closed
+    comment = ""
+    for part in _parts(lines):
+        if isinstance(part, Fenced):
+            held.append(part)
+        else:
+            line = lines[part]
+            if comment and "-->" in line:
+                yield from (b._replace(options=b.options | {"exec": "off"}) for b in held)
+                comment, line, held = "", line.partition("-->")[2], []
+            elif comment == "inline" and not line.strip(" \t>"):
+                comment = ""
+            if not comment and "<!--" in line and not _is_indented_code(lines, part):
+                comment = _open_comment(line)
+        if not comment:
+            yield from held
+            held = []
+    yield from held
+
+
+def _open_comment(line: str) -> str:
+    """The kind of comment that it leaves open. One that follows text ends with its paragraph."""
+    for found in _SPAN_OR_COMMENT.finditer(line):
+        if found["open"] is not None:
+            before = line[: found.start()].strip()
+            return "block" if not before or before.endswith(">") else "inline"
+    return ""
+
+
+def _parts(lines: Sequence[str]) -> Iterator[Fenced | int]:
+    """The blocks with the option `exec`, and the index of each line that is in no block."""
     after = 0
-    for start, line in enumerate(lines):
-        if start < after or not (opening := _OPENING.match(line)):
+    for start in range(len(lines)):
+        if start < after:
             continue
-        indent, mark, header = opening.groups()
-        if mark[0] == "`" and "`" in re.sub(r'"[^"]*"', "", header):  # a span of code
+        if not (block := _block(lines, start)):
+            yield start
             continue
-        end, body = _body(lines, start, indent, mark)
-        after = start if end is None else end + 1
-        named = _LANGUAGE.match(header)
-        language = (named[1] or named[2]) if named else ""
-        options = _options(header[named.end(1) :] if named and named[1] else header, language)
-        if "exec" in options and not _is_indented_code(lines, start):
-            yield Fenced(start, end, indent, mark, language, options, "\n".join(body))
+        after = start if block.end is None else block.end + 1
+        if "exec" in block.options and not _is_indented_code(lines, start):
+            yield block
+
+
+def _block(lines: Sequence[str], start: int) -> Fenced | None:
+    if not (opening := _OPENING.match(lines[start])):
+        return None
+    indent, mark, header = opening.groups()
+    if mark[0] == "`" and "`" in re.sub(r'"[^"]*"', "", header):  # a span of code
+        return None
+    named = _LANGUAGE.match(header)
+    language = (named[1] or named[2]) if named else ""
+    options = _options(header[named.end(1) :] if named and named[1] else header, language)
+    below = re.sub(r"[^\t>]", " ", indent)
+    if below != indent and "exec" not in options:  # SuperFences takes no block after a bullet
+        return None
+    end, body = _body(lines, start, below, mark)
+    return Fenced(start, end, indent, mark, language, options, "\n".join(body))
 
 
 def _options(header: str, language: str) -> dict[str, str]:

@@ -43,6 +43,11 @@ class FenceCell(Cell):
     def place(self, *keys: str) -> Place:
         return self.places[0]
 
+    def naming(self, path: str) -> Place:
+        """The first of its fences that names this file, if one does."""
+        name = path.rpartition("/")[2]
+        return next((f.place for f in self.listing.fences if name in f.code), self.place())
+
     def reached(self, printed: str) -> Place:
         """The fence that was running when it had printed this much."""
         fences = self.listing.fences
@@ -65,6 +70,11 @@ class FencePart(Cell):
     @property
     def address(self) -> str:
         return f"{EXPERIMENT}/{self.fence['id']}" if self.fence["id"] else self.whole.address
+
+    @property
+    def name(self) -> str:
+        """Translations share an address, so only the place tells them apart."""
+        return f"{self.address} at {self.place()}"
 
     @property
     def args(self) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from asrun.base.errors import AsrunError, require_known, unknown
 from asrun.base.files import Place
+from asrun.model.fences.commands import is_unfinished
 
 # Each language, with what runs it. Fences share a session only if that is the same.
 LANGUAGES = {
@@ -56,6 +57,11 @@ class Fence:
             raise AsrunError(cause, self.at(self.text.count("\n", 0, snippet.start())))
         if "\0" in self.text:
             raise AsrunError("this fence holds a NUL character.", self.place)
+        if not self.lines:
+            prompt = _PROMPTS[self.language][0]
+            cause = f"this {self.language} fence has no line that starts with '{prompt}', "
+            cause += "so nothing would run. Add the prompts, or change its language."
+            raise AsrunError(cause, self.place)
 
     def __getitem__(self, option: str) -> str:
         return self.options.get(option, "")
@@ -78,11 +84,18 @@ class Fence:
         if not (prompts := _PROMPTS.get(self.language)):
             return lines
         code: dict[int, str] = {}
+        command: list[str] = []  # while the shell would ask for more of it
         for number, line in lines.items():
-            if self.language == "console" and code.get(number - 1, "").endswith("\\"):
-                code[number] = line.removeprefix("> ")  # the command goes on
+            if command:
+                code[number] = re.sub(r"^>(?: |$)", "", line)
             elif line.startswith(prompts):
                 code[number] = line[len(prompts[0]) :]
+            if self.language == "console" and number in code:
+                command.append(code[number])
+                command = command if is_unfinished("\n".join(command)) else []
+        if command:
+            cause = "this command never ends. Close its quote, bracket, block or here-document."
+            raise AsrunError(cause, self.at(len(lines) - len(command)))
         return code
 
     @property

@@ -2,10 +2,11 @@
 
 It is the one that was made from the same code, wherever the session stands now. Failing that, it
 is one that no other session claims and that is named like it, so that an edit makes it stale.
+A new record's name keeps a piece of its first digest, so that two branches never add the same.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -41,17 +42,25 @@ def assign(sessions: Mapping[str, Sequence[Listing]], records: Path, docs: Path)
         alike = (n for n in unclaimed if n in wanted or (n[0], _numbered(n[1])[0]) in wanted)
         if old := next(alike, None):
             unclaimed.remove(old)
-        page, stem = wanted[0]
-        fresh = ((page, f"{stem}-{number}" if number > 1 else stem) for number in count(1))
-        names[digest] = old or next(name for name in fresh if name not in taken)
+        names[digest] = old or _fresh(sessions[digest][0], wanted[0], taken)
         taken.add(names[digest])
     return names
+
+
+def _fresh(listing: Listing, wanted: Name, taken: Collection[Name]) -> Name:
+    """Its number keeps the page's order, in which edited fences find their records again."""
+    if (listing.fences[0]["session"] or listing.fences[0]["id"]) and wanted not in taken:
+        return wanted
+    page, stem = wanted
+    used = {_numbered(name) for folder, name in taken if folder == page}
+    number = next(number for number in count(1) if (stem, number) not in used)
+    return page, f"{stem}-{number}-{listing.digest[:6]}"
 
 
 def _recorded(folder: Path) -> Iterator[tuple[Name, str]]:
     """With the digest of the code that each was made from."""
     paths = {(p.parent.name, p.name[: -len(_ENDING)]): p for p in folder.glob(f"*/*{_ENDING}")}
-    for name in sorted(paths, key=lambda name: (name[0], _numbered(name[1]))):
+    for name in sorted(paths, key=lambda name: (name[0], _numbered(name[1]), name[1])):
         record = None
         with suppress(AsrunError):  # its cell's state tells of that
             record = read_record(paths[name])
@@ -65,7 +74,7 @@ def _wanted(listing: Listing, docs: Path) -> Name:
 
 
 def _numbered(name: str) -> tuple[str, int]:
-    found = re.fullmatch(r"(.+)-([0-9]{1,9})", name)
+    found = re.fullmatch(r"(.+?)-([0-9]{1,9})(?:-[0-9a-f]{6})?", name)
     return (found[1], int(found[2])) if found else (name, 1)
 
 

@@ -9,7 +9,7 @@ from asrun.model import EVERY, Cell, Record, Selector
 from asrun.model.record import trimmed
 from asrun.model.volatile import steady_text
 from asrun.page.directives.value import Fact
-from asrun.page.evidence import NARROW, Evidence, current
+from asrun.page.evidence import Evidence, current, narrowing
 from asrun.page.operand import UNKNOWN
 from asrun.records import Status
 
@@ -85,7 +85,7 @@ def _require_one_result(statuses: list[Status]) -> None:
         listed = "".join(f"\n    {', '.join(cell.name for cell, _ in group)}" for group in groups)
         raise AsrunError(
             "these programs agree in some cells and not in others. "
-            f"The cells on each line print the same:{listed}\n{NARROW}"
+            f"The cells on each line print the same:{listed}\n{narrowing(statuses[0].cell)}"
         )
 
 

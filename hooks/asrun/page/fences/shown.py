@@ -10,6 +10,7 @@ from asrun.model.fences.fence import OF_THE_SOURCE, Fence, is_on
 from asrun.page.fences.converter import Converter, Heading
 from asrun.page.fences.layout import code_block, layout
 from asrun.page.labels import Labels
+from asrun.page.lines import marked_lines
 from asrun.page.picture import Picture
 from asrun.page.render import Page
 
@@ -22,6 +23,10 @@ def shown(page: Page, part: FencePart, converter: Converter) -> tuple[str, list[
     fence, status = part.fence, page.evidence.status(part)
     _require_extensions(fence, converter)
     printed = status.record.output if status.record else ""
+    if fence["source"] != "console":
+        _require_lines(fence, fence.source)
+    elif status.current:  # its output may be marked too
+        _require_lines(fence, f"{fence.source}\n{printed}".removesuffix("\n"))
     # A fence that prints HTML has saved its figures into that, as under markdown-exec.
     raw = printed if is_on(fence["html"]) else _figures(page, part, status.record)
     figures = _RAW if raw and not is_on(fence["html"]) else ""
@@ -53,6 +58,13 @@ def _figures(page: Page, part: FencePart, record: Record | None) -> str:
     return "".join(
         page.picture(Picture(name, record.files[name], alt)) for name in part.figures(record)
     )
+
+
+def _require_lines(fence: Fence, text: str) -> None:
+    try:
+        marked_lines(fence["hl_lines"], text)
+    except AsrunError as error:
+        raise AsrunError(error.cause, fence.place) from None
 
 
 def _require_extensions(fence: Fence, converter: Converter) -> None:

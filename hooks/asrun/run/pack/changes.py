@@ -90,6 +90,8 @@ class SincePacking:
                 beside = (entry for entry in self._there if entry.parent == path.parent)
                 gone = (p for p in beside if p.name.partition(".")[0] in stems and not p.exists())
                 return self._there.keys() >= set(modules_at(site, key.name)) and not any(gone)
+            case "written" | "untracked":
+                return True
         return key.kind == "pin"  # which were judged by the versions that ran
 
     def _named(self, key: Input) -> list[Path]:

@@ -63,6 +63,9 @@ def _capture(pyplot: Any) -> None:
         _saved.add(figure)
         try:
             with warnings.catch_warnings(record=True) as said:
+                # Whatever the script filters. Text that stays text is the browser's to draw.
+                as_text = pyplot.rcParams["svg.fonttype"] == "none"
+                warnings.filterwarnings("ignore" if as_text else "always", r"Glyph \d+ ")
                 svg = _drawn(figure)
         except Exception as error:  # such as a formula that does not parse
             if _fence[0]:  # whose page would not show this
