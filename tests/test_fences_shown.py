@@ -108,12 +108,12 @@ def test_each_fence_shows_the_figures_that_it_drew_or_changed(project):
 def test_a_figure_with_boxes_for_characters_is_refused(project):
     start = "import matplotlib.pyplot as plt, warnings"
     page(
-        project.write(SWITCH).script(f"{start}\nwarnings.simplefilter('ignore')\nplt.title('重')"),
+        project.write(SWITCH),
         fence('python session="s"', start),
         fence('python session="s" id="late"', "plt.title('⌖'); plt.xlabel('量 $x$')"),
     )
-    places = "e.toml:1: e/py (cpu)", f"{line_of(project, 'late')}: fences/"
-    project.asrun("record").expect(1, "2 failed", *places, "'重'", "⌖", "量", "addfont")
+    place = f"{line_of(project, 'late')}: fences/"
+    project.asrun("record").expect(1, "1 failed", place, "⌖", "量", "addfont")
     fonts = Path(find_spec("matplotlib").origin).with_name("mpl-data") / "fonts/ttf"
     project.write({"own.ttf": (fonts / "STIXGeneral.ttf").read_bytes()})
     load = "from matplotlib import font_manager; font_manager.fontManager.addfont('own.ttf')"

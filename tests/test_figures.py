@@ -136,27 +136,28 @@ def test_matplotlib_is_captured_the_same_each_time(project):
         project.write({"../data": data}).asrun("check").expect(1, *(f"{n}:" for n in names[1:]))
 
 
-def test_drawing_names_no_line_of_asrun(project):
+def test_capturing_a_figure_adds_nothing_to_the_output(project):
     source = r"""
         import matplotlib.pyplot as plt
         plt.figure("aux", figsize=(0.1, 0.1), layout="constrained").add_subplot()
     """
     project.script(source).asrun("record").expect(0)
-    assert project.output("e/py/cpu").startswith("UserWarning: constrained_layout")
+    assert project.output("e/py/cpu") == ""
     assert stored(project, "*.svg").name == "aux-1.svg"
 
 
-def test_a_plot_that_cannot_be_drawn_fails_the_run(project):
-    source = r"""
-        import io, sys
-        import matplotlib.pyplot as plt
-        plt.figure(sys.argv[1]).suptitle(r"$\nonsense$")
-        {"open": int, "shown": plt.show, "saved": lambda: plt.savefig(io.BytesIO())}[sys.argv[1]]()
-    """
-    project.script(source, 'cases = { open = {}, shown = {}, saved = { expect = "error" } }')
-    faults = (f"could not draw the figure '{name}'" for name in ("open", "shown"))
-    project.asrun("record").expect(1, *faults, "e.toml:3", "nonsense", "2 failed")
-    assert list(project.records()) == ["e/py/saved.cpu.txt"]
+@pytest.mark.parametrize(
+    ("plot", "message"),
+    [
+        (r"plt.title(r'$\nonsense$')", "could not draw 'figure-1.svg'"),
+        (r"plt.title(r'$\nonsense$'); plt.show()", "Unknown symbol"),
+        ("warnings.simplefilter('ignore'); plt.title('重')", "font lacks '重'"),
+    ],
+)
+def test_a_faulty_plot_fails_only_a_page_that_shows_it(project, plot, message):
+    project.script(f"import matplotlib.pyplot as plt, warnings\n{plot}\nprint('done')")
+    project.build('{{ claim(output("e/py") | trim == "done") }}').expect(0)
+    project.build('{{ figure("e/py", "figure-1.svg", alt="A plot") }}').expect(1, message)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,6 @@ from asrun.kinds.artifact import Run
 from asrun.model import Cell, pictures
 from asrun.run.normalize.places import replace_places
 
-_UNDRAWN = ".asrun-undrawn"  # where `tracer/plots.py` says which plot failed, and why
-
 
 def figures_of(cell: Cell, run: Run, places: Mapping[str, str]) -> dict[str, bytes]:
     files = {}
@@ -25,11 +23,4 @@ def figures_of(cell: Cell, run: Run, places: Mapping[str, str]) -> dict[str, byt
         with suppress(UnicodeDecodeError):
             text = without_secrets(files[name].decode(), cell.pass_env)
             files[name] = replace_places(text, places, ()).encode()
-    for name in [name for name in files if name.endswith(_UNDRAWN)]:
-        figure, _, why = files.pop(name).decode(errors="replace").partition("\n")
-        # A script that has met the same error itself may be about that error.
-        if run.out[name].partition(b"\n")[2].decode(errors="replace").strip() not in run.output:
-            said = [f"matplotlib could not draw the figure {figure}:", *why.splitlines()]
-            repair = "Repair the plot, or close it with plt.close() if no page needs it."
-            raise EvidenceError("\n    ".join(said) + f"\n{repair}")
     return files

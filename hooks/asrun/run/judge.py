@@ -57,7 +57,7 @@ def judge(site: Site, cell: Cell, run: Run, host: Host | None = None) -> Result:
             return Result(cell, None, "failed", message, record)
     elif run.outcome != cell.expect:
         return Result(cell, None, "failed", _wrong_outcome(cell, run, output), record)
-    if run.out or isinstance(cell, FenceCell):  # a fence may print its figure, as HTML
+    if isinstance(cell, FenceCell):  # it shows its figures with no directive
         require_glyphs(cell, output)
     record = replace(record, files=figures_of(cell, run, places))
     changed = any(moved(site, key, found.get(key, "")) for key in now)

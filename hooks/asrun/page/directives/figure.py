@@ -5,13 +5,14 @@ from typing import Any
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.groups import group_by
-from asrun.model import EVERY, Selector, pictures
+from asrun.model import EVERY, Cell, Record, Selector, pictures
 from asrun.page.directives.output import Block, Case, Output
 from asrun.page.evidence import Evidence, current
 from asrun.page.picture import Picture
 from asrun.page.step import again
 from asrun.page.unrecorded import set_aside
 from asrun.records import Status
+from asrun.run.glyphs import require_glyphs
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ def figure(
         raise AsrunError('a figure needs alt="...": what it shows, for those who cannot see it.')
     if not pictures.media_type(name):
         raise AsrunError(f"'{name}' is no picture. A figure is one of {', '.join(pictures.TYPES)}.")
-    statuses = _having(evidence.of_program(address, where), name)
+    statuses = evidence.of_program(address, where)
+    for cell, record in current(statuses):
+        _require_drawn(cell, record, name)
+    statuses = _having(statuses, name)
     cases = []
     for of_case in group_by(statuses, lambda status: status.cell.case):
         blocks = [Block([s], s.record, name, 0, 0) for s in of_case if s.record]
@@ -51,6 +55,15 @@ def figure(
         cases.append(Case(of_case[0].cell.case, merged, [s.cell for s in of_case if not s.record]))
     _, unrecorded = set_aside(statuses)
     return Figure(statuses, address, cases, title, unrecorded, alt, part=name, captions=captions)
+
+
+def _require_drawn(cell: Cell, record: Record, name: str) -> None:
+    """Here and not in the run, since a script may leave open a figure that no page shows."""
+    why = record.files.get(f"{name}.undrawn", b"").decode(errors="replace")  # see tracer/plots.py
+    require_glyphs(cell, why + record.output)
+    if why:
+        said = [f"in {cell.name}, matplotlib could not draw '{name}':", *why.splitlines()]
+        raise AsrunError("\n    ".join(said))
 
 
 def _having(statuses: list[Status], name: str) -> list[Status]:

@@ -11,6 +11,8 @@ from typing import Any
 from weakref import WeakSet
 
 HEAVY = 1_000_000  # bytes of SVG; beyond this, the data is drawn as pixels
+MOST = 100  # files in a record
+UNDRAWN = ".undrawn"  # such a file tells the `figure` directive why there is no picture
 _saved: "WeakSet[Any]" = WeakSet()
 _earlier: "WeakSet[Any]" = WeakSet()  # open when an earlier fence of the session ended
 _fence = [""]  # the name of the running fence's figures
@@ -61,30 +63,41 @@ def _capture(pyplot: Any) -> None:
         if figure in _saved or (figure in _earlier and not figure.stale):
             continue
         _saved.add(figure)
-        try:
-            with warnings.catch_warnings(record=True) as said:
-                # Whatever the script filters. Text that stays text is the browser's to draw.
-                as_text = pyplot.rcParams["svg.fonttype"] == "none"
-                warnings.filterwarnings("ignore" if as_text else "always", r"Glyph \d+ ")
-                svg = _drawn(figure)
-        except Exception as error:  # such as a formula that does not parse
-            if _fence[0]:  # whose page would not show this
-                raise
-            _report(folder, figure, error)
-            continue
-        # Python would name a line of this file, and a record must outlast our releases.
-        for text in dict.fromkeys(f"{each.category.__name__}: {each.message}" for each in said):
-            print(text, file=sys.stderr)
-        with open(_free_path(folder, _fence[0] or figure.get_label()), "wb") as file:
-            file.write(svg)
+        path = _free_path(folder, _fence[0] or figure.get_label())
+        if _fence[0]:
+            svg, said = _with_warnings(pyplot, figure)
+            sys.stderr.writelines(said)
+            _write(path, svg)
+        elif len(os.listdir(folder)) < MOST:
+            _offer(pyplot, figure, path)
 
 
-def _report(folder: str, figure: Any, error: Exception) -> None:
-    """To `run/figures.py`, which fails the run. At the exit, raising would not."""
-    path = os.path.join(folder, f"{len(os.listdir(folder))}.asrun-undrawn")
+def _offer(pyplot: Any, figure: Any, path: str) -> None:
+    """No page may need this figure, so it neither fails the script nor adds to its output."""
+    try:
+        svg, said = _with_warnings(pyplot, figure)
+        fault = "".join(text for text in said if "Warning: Glyph " in text)
+    except Exception as error:  # such as a formula that does not parse
+        fault = f"{type(error).__name__}: {error}\n"
+    if fault:
+        _write(path + UNDRAWN, fault.encode(errors="replace"))
+    else:
+        _write(path, svg)
+
+
+def _with_warnings(pyplot: Any, figure: Any) -> "tuple[bytes, list[str]]":
+    with warnings.catch_warnings(record=True) as said:
+        # Whatever the script filters. Text that stays text is the browser's to draw.
+        as_text = pyplot.rcParams["svg.fonttype"] == "none"
+        warnings.filterwarnings("ignore" if as_text else "always", r"Glyph \d+ ")
+        svg = _drawn(figure)
+    # Python would name a line of this file, and a record must outlast our releases.
+    return svg, list(dict.fromkeys(f"{w.category.__name__}: {w.message}\n" for w in said))
+
+
+def _write(path: str, content: bytes) -> None:
     with open(path, "wb") as file:
-        name = figure.get_label() or figure.number
-        file.write(f"{name!r}\n{type(error).__name__}: {error}".encode(errors="replace"))
+        file.write(content)
 
 
 def _drawn(figure: Any) -> bytes:
@@ -102,4 +115,4 @@ def _free_path(folder: str, label: str) -> str:
     bare = not re.fullmatch(r"(?i)|con|prn|aux|nul|com\d|lpt\d", stem)  # Windows reserves these
     names = (stem if bare and n == 1 else f"{stem or 'figure'}-{n}" for n in count(1))
     paths = (os.path.join(folder, f"{name}.svg") for name in names)
-    return next(path for path in paths if not os.path.exists(path))
+    return next(p for p in paths if not os.path.exists(p) and not os.path.exists(p + UNDRAWN))
