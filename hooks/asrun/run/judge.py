@@ -14,12 +14,12 @@ from asrun.kinds.python.modules import modules_at
 from asrun.model import Cell, Input, Record, Site
 from asrun.model.fences.cell import FenceCell
 from asrun.model.fences.listing import tidy
+from asrun.model.glyphs import require_glyphs
 from asrun.records import Fault, Result, inputs_now
 from asrun.records.absent import appeared
 from asrun.records.footprint import Footprint
 from asrun.records.handover import UNTRACKED, WRITTEN, traffic
 from asrun.run.figures import figures_of
-from asrun.run.glyphs import require_glyphs
 from asrun.run.machine import Host, this_host
 from asrun.run.misfit import misfit
 from asrun.run.mishap import mishap

@@ -6,13 +6,13 @@ from typing import Any
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.groups import group_by
 from asrun.model import EVERY, Cell, Record, Selector, pictures
+from asrun.model.glyphs import require_glyphs
 from asrun.page.directives.output import Block, Case, Output
 from asrun.page.evidence import Evidence, current
 from asrun.page.picture import Picture
 from asrun.page.step import again
 from asrun.page.unrecorded import set_aside
 from asrun.records import Status
-from asrun.run.glyphs import require_glyphs
 
 
 @dataclass(frozen=True)

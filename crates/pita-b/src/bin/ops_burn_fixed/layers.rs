@@ -42,7 +42,7 @@ pub fn rows() {
     op2("poisson_nll_loss", UNIT, |x, y| (x.clone().exp() - x * y).mean());
     op("layer_norm", NORM, |x| {
         layer_norm(x.clone(), wave([4]), Some(wave([4])), 1e-5)
-            + x.var_bias(1).detach() * 0
+            + x.var_bias(1).detach() * 0.0
     });
     op("rms_norm", FLOAT, |x| {
         RmsNormConfig::new(4)

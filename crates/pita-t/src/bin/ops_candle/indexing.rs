@@ -1,6 +1,6 @@
 //! Reading and writing parts of a tensor.
 
-use candle_core::{DType, IndexOp, Module, Result, Tensor};
+use candle_core::{DType, IndexOp, Module, Tensor};
 use candle_nn::Embedding;
 
 use crate::inputs::{ALL, FILLED, ONCE, WHOLE};

@@ -16,7 +16,7 @@ pub fn rows() {
     op("div.scalar", ALL, |x| x.to_dtype(F32)? / 2.0);
     op2("add.mixed", ONCE, |x, y| x.to_dtype(F64)? + y.to_dtype(F64)?);
     op2("floor_divide", TEST, |x, y| {
-        x.abs()?.eq(f32::INFINITY)?.where_cond(&(x - x)?, &(x / y)?.floor()?)
+        x.abs()?.eq(f32::INFINITY)?.where_cond(&(x * 0.0)?, &(x / y)?.floor()?)
     });
     op2("remainder", ALL, |x, y| {
         if x.dtype().is_int() && y.flatten_all()?.to_vec1::<i64>()?.contains(&0) {
