@@ -3,7 +3,7 @@
 import torch
 import torch.nn.functional as F
 
-from ops.inputs import CURVE, PLAIN, wave
+from ops.inputs import CURVE, WHOLE, wave
 from ops.row import op
 
 op("relu", CURVE, lambda x: F.relu(x))
@@ -27,7 +27,7 @@ op("tanh", CURVE, lambda x: x.tanh())
 op("hardtanh", CURVE, lambda x: F.hardtanh(x))
 op("tanhshrink", CURVE, lambda x: F.tanhshrink(x))
 op("softplus", CURVE, lambda x: F.softplus(x))
-op("softplus.beta", PLAIN, lambda x: F.softplus(x, beta=2))
+op("softplus.beta", WHOLE, lambda x: F.softplus(x, beta=2))
 op("softsign", CURVE, lambda x: F.softsign(x))
 op("hardshrink", CURVE, lambda x: F.hardshrink(x, 1.0))
 op("softshrink", CURVE, lambda x: F.softshrink(x, 1.0))
@@ -35,6 +35,6 @@ op("threshold", CURVE, lambda x: F.threshold(x, 1.0, 0.0))
 op("glu", CURVE, lambda x: F.glu(x, 1))
 op("softmax", CURVE, lambda x: x.softmax(0))
 op("softmax.last_dim", CURVE, lambda x: x.softmax(-1))
-op("softmax.masked", PLAIN, lambda x: (x + torch.full_like(x, -torch.inf).triu(1)).softmax(1))
+op("softmax.masked", WHOLE, lambda x: (x + torch.full_like(x, -torch.inf).triu(1)).softmax(1))
 op("softmin", CURVE, lambda x: F.softmin(x, 1))
 op("log_softmax", CURVE, lambda x: x.log_softmax(1))

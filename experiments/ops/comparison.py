@@ -2,7 +2,7 @@
 
 import torch
 
-from ops.inputs import ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST
+from ops.inputs import ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST, WHOLE
 from ops.row import op
 
 op("eq", DISCRETE, lambda x, y: x == y)
@@ -15,7 +15,7 @@ op("gt", DISCRETE, lambda x, y: x > y)
 op("ge", DISCRETE, lambda x, y: x >= y)
 op("ge.scalar", DISCRETE, lambda x: x >= 2.5)
 op("maximum", KINKED, lambda x, y: x.maximum(y))
-op("maximum.broadcast", PLAIN, lambda x, y: x.maximum(y[:, :1]))
+op("maximum.broadcast", WHOLE, lambda x, y: x.maximum(y[:, :1]))
 op("minimum", KINKED, lambda x, y: x.minimum(y))
 op("isnan", TEST, lambda x: x.isnan())
 op("isinf", TEST, lambda x: x.isinf())
@@ -28,7 +28,7 @@ op("logical_xor", DISCRETE, lambda x, y: (x > 0) ^ (y > 0))
 op("logical_not", DISCRETE, lambda x: ~(x > 0))
 op("sort", ALL, lambda x: x.sort(1))
 op("sort.descending", ALL, lambda x: x.sort(1, descending=True))
-op("sort.first_dim", PLAIN, lambda x: x.sort(dim=0, stable=True).values)
+op("sort.first_dim", WHOLE, lambda x: x.sort(dim=0, stable=True).values)
 op("sort.narrowed", ONCE, lambda x: x[1:].sort(1))
 op("argsort", DISCRETE, lambda x: x.argsort(dim=1, stable=True))
 op("argsort.descending", ONCE, lambda x: x.argsort(dim=1, descending=True))

@@ -52,6 +52,7 @@ op("adaptive_max_pool2d", IMAGE, lambda x: F.adaptive_max_pool2d(x, (3, 2)))
 op("interpolate.nearest", IMAGE, lambda x: F.interpolate(x, (3, 5)))
 op("interpolate.nearest_exact", IMAGE, lambda x: F.interpolate(x, (3, 5), mode="nearest-exact"))
 op("interpolate.double", CHANNELS, lambda x: F.interpolate(x, scale_factor=2))
+op("interpolate.reused", CHANNELS, lambda x: F.interpolate(x, scale_factor=2) + x.mean())
 op("interpolate.sequence", SEQUENCE, lambda x: F.interpolate(x, 8))
 op("interpolate.bilinear", IMAGE, lambda x: F.interpolate(x, (3, 5), mode="bilinear"))
 op(

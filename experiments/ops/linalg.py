@@ -28,7 +28,7 @@ op(
     PLAIN,
     lambda x: torch.linalg.vector_norm(x, torch.inf, dim=1, keepdim=True),
 )
-op("linalg.vector_norm.l1", PLAIN, lambda x: torch.linalg.vector_norm(x, 1, dim=1, keepdim=True))
+op("linalg.vector_norm.l1", WHOLE, lambda x: torch.linalg.vector_norm(x, 1, dim=1, keepdim=True))
 op("linalg.vector_norm", CURVE, lambda x: torch.linalg.vector_norm(x, dim=1, keepdim=True))
 op("linalg.cross", FLOAT, lambda x, y: torch.linalg.cross(x[:, :3], y[:, :3]))
 op("cov", FLOAT, lambda x: x.t().cov())

@@ -3,12 +3,12 @@
 import torch
 import torch.nn.functional as F
 
-from ops.inputs import CURVE, LOGITS, ONCE, PLAIN, UNIT, wave
+from ops.inputs import CURVE, LOGITS, ONCE, UNIT, WHOLE, wave
 from ops.row import op
 
 op("mse_loss", CURVE, lambda x, y: F.mse_loss(x, y))
-op("mse_loss.sum", PLAIN, lambda x, y: F.mse_loss(x, y, reduction="sum"))
-op("mse_loss.none", PLAIN, lambda x, y: F.mse_loss(x, y, reduction="none"))
+op("mse_loss.sum", WHOLE, lambda x, y: F.mse_loss(x, y, reduction="sum"))
+op("mse_loss.none", WHOLE, lambda x, y: F.mse_loss(x, y, reduction="none"))
 op("l1_loss", CURVE, lambda x, y: F.l1_loss(x, y))
 op("huber_loss", CURVE, lambda x, y: F.huber_loss(x, y, delta=2.0))
 op("smooth_l1_loss", CURVE, lambda x, y: F.smooth_l1_loss(x, y, beta=2.0))

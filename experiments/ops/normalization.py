@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from ops.inputs import CURVE, FLOAT, NORM, ONCE, PLAIN, SEQUENCE, TEST, wave
+from ops.inputs import CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST, WHOLE, wave
 from ops.row import op
 
 
@@ -26,7 +26,7 @@ op("batch_norm.running_var", TEST, lambda x: after(x, nn.BatchNorm1d(4)).running
 op("local_response_norm", SEQUENCE, lambda x: F.local_response_norm(x, 2, alpha=0.5))
 op("normalize", CURVE, lambda x: F.normalize(x))
 op("dropout", ONCE, lambda _: F.dropout(torch.ones(999), 0.5).amax(0, keepdim=True))
-op("dropout.eval", PLAIN, lambda x: F.dropout(x, 0.5, training=False))
+op("dropout.eval", WHOLE, lambda x: F.dropout(x, 0.5, training=False))
 op(
     "dropout.plain_device",
     ONCE,

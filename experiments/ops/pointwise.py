@@ -2,7 +2,7 @@
 
 import torch
 
-from ops.inputs import ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, PLAIN, TEST, UNIT, WHOLE
+from ops.inputs import ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT, WHOLE
 from ops.row import op
 
 op("add", ALL, lambda x, y: x + y)
@@ -41,12 +41,14 @@ op("pow.zero", CURVE, lambda x: x.pow(0))
 op("exp", CURVE, lambda x: x.exp())
 op("exp2", FLOAT, lambda x: x.exp2())
 op("expm1", FLOAT, lambda x: x.expm1())
+op("expm1.tiny", ONCE, lambda x: (x * 1e-8).expm1() * 1e8)
 op("log", UNIT, lambda x: x.log())
 op("log2", UNIT, lambda x: x.log2())
 op("log10", UNIT, lambda x: x.log10())
 op("log1p", UNIT, lambda x: x.log1p())
+op("log1p.tiny", ONCE, lambda x: (x * 1e-8).log1p() * 1e8)
 op("logit", UNIT, lambda x: x.logit())
-op("logaddexp", PLAIN, lambda x, y: x.logaddexp(y))
+op("logaddexp", WHOLE, lambda x, y: x.logaddexp(y))
 op("sin", FLOAT, lambda x: x.sin())
 op("cos", FLOAT, lambda x: x.cos())
 op("tan", FLOAT, lambda x: x.tan())
@@ -64,6 +66,7 @@ op("deg2rad", FLOAT, lambda x: x.deg2rad())
 op("rad2deg", FLOAT, lambda x: x.rad2deg())
 op("erf", CURVE, lambda x: x.erf())
 op("erfc", FLOAT, lambda x: x.erfc())
+op("erfc.tail", ONCE, lambda x: (x / 10 + 4).erfc() * 1e8)
 op("erfinv", UNIT, lambda x: x.erfinv())
 op("lgamma", UNIT, lambda x: x.lgamma())
 op("floor", FLOAT, lambda x: x.floor())

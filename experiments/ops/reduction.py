@@ -2,7 +2,7 @@
 
 import torch
 
-from ops.inputs import ALL, ONCE, PLAIN, RANKS, ROWS, SEQUENCE, STATS, WHOLE
+from ops.inputs import ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS, WHOLE
 from ops.row import op
 
 op("sum", ROWS, lambda x: x.sum())
@@ -46,7 +46,7 @@ op("any.keepdim", RANKS, lambda x: x.any(1, keepdim=True))
 op("all", RANKS, lambda x: x.all(1))
 op("count_nonzero", RANKS, lambda x: x.count_nonzero())
 op("cumsum", ROWS, lambda x: x.cumsum(1))
-op("cumsum.first_dim", PLAIN, lambda x: x.cumsum(0))
+op("cumsum.first_dim", WHOLE, lambda x: x.cumsum(0))
 op("cumprod", ROWS, lambda x: x.cumprod(1))
 op("cummax", ROWS, lambda x: x.cummax(1).values)
 op("cummin", ROWS, lambda x: x.cummin(1).values)

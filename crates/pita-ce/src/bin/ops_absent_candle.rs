@@ -15,6 +15,7 @@ fn creation(x: &Tensor) {
 }
 
 fn shape(x: &Tensor) {
+    x.tensor_split(); // "tensor_split"
     x.unflatten(); // "unflatten"
     x.movedim(); // "movedim"
     x.repeat_interleave(); // "repeat_interleave"
@@ -62,9 +63,11 @@ fn pointwise(x: &Tensor) {
     x.rsqrt(); // "rsqrt"
     x.exp2(); // "exp2"
     x.expm1(); // "expm1"
+    x.expm1(); // "expm1.tiny"
     x.log2(); // "log2"
     x.log10(); // "log10"
     x.log1p(); // "log1p"
+    x.log1p(); // "log1p.tiny"
     x.logit(); // "logit"
     x.tan(); // "tan"
     x.asin(); // "asin"
@@ -94,6 +97,7 @@ fn pointwise(x: &Tensor) {
     x.fmod(); // "fmod.scalar"
     x.nan_to_num(); // "nan_to_num"
     x.erfc(); // "erfc"
+    x.erfc(); // "erfc.tail"
     x.logaddexp(x); // "logaddexp"
 }
 

@@ -26,6 +26,7 @@ fn shape(x: Tensor<2>) {
 }
 
 fn indexing(x: Tensor<2>) {
+    x.index_fill(); // "index_fill"
     x.searchsorted(); // "searchsorted"
     x.clone().select(0, x.select_dim::<1>(1, 0).greater_elem(0)); // "index.row_mask"
     x.masked_scatter(); // "masked_scatter"
@@ -40,6 +41,7 @@ fn pointwise(x: Tensor<2>, device: &Device) {
     x.rsqrt(); // "rsqrt"
     x.exp2(); // "exp2"
     x.expm1(); // "expm1"
+    x.expm1(); // "expm1.tiny"
     x.log2(); // "log2"
     x.log10(); // "log10"
     x.logit(); // "logit"
@@ -51,6 +53,7 @@ fn pointwise(x: Tensor<2>, device: &Device) {
     x.addcmul(); // "addcmul"
     x.nan_to_num(); // "nan_to_num"
     x.erfc(); // "erfc"
+    x.erfc(); // "erfc.tail"
     x.logaddexp(); // "logaddexp"
 }
 
@@ -60,6 +63,7 @@ fn comparison(x: Tensor<2>) {
 }
 
 fn reduction(x: Tensor<2>) {
+    x.greater_elem(0).sum(); // "sum.mask"
     x.nansum(); // "nansum"
     x.aminmax(); // "aminmax"
     x.std(); // "std"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -70,11 +71,10 @@ class Causes:
                 require_known("row", (row for row, _ in cause.spots), {r.name for r in rows}, at)
             found = {spot: cause.explains(answers[spot]) for spot in cause.spots if spot in answers}
             fixed = [s for s in found if s in fixes and _removes(fixes[s], found[s])]
-            for spots in group_by(found, lambda spot: spot[0]):
-                row, program = spots[0]
-                near = [s for s in fixed if s in spots] or [s for s in fixed if s[1] == program]
-                note = Note(cause, [program for _, program in spots], near[0][0] if near else "")
-                notes.setdefault(row, []).append(note)
+            leads = {spot: (spot[0], _nearest(spot, fixed)) for spot in found}
+            for spots in group_by(leads, leads.get):
+                row, fix = leads[spots[0]]
+                notes.setdefault(row, []).append(Note(cause, [p for _, p in spots], fix))
             for spot in found:
                 left[spot] -= found[spot]
             faults += [f"'{name}' {fault}" for fault in _faults(cause, found, fixed)]
@@ -97,6 +97,17 @@ def read_causes(site: Site, name: str) -> Causes:
 def _differences(answer: Answer) -> set[Difference]:
     found = answer.differences.items()
     return {(kind, input) for input, kinds in found for kind in kinds if kind != "absent"}
+
+
+def _nearest(spot: Spot, fixed: list[Spot]) -> str:
+    """The row with a fix for this program whose name is most alike: `sum` for `sum.dim`."""
+    row, program = spot
+
+    def likeness(other: str) -> tuple[bool, float]:
+        related = row.partition(".")[0] == other.partition(".")[0]
+        return related, SequenceMatcher(None, row, other).ratio()
+
+    return max((other for other, mended in fixed if mended == program), key=likeness, default="")
 
 
 def _removes(fix: Answer, explained: set[Difference]) -> bool:

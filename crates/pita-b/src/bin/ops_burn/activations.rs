@@ -7,7 +7,7 @@ use burn::tensor::activation::{
     threshold,
 };
 
-use crate::inputs::{CURVE, PLAIN};
+use crate::inputs::{CURVE, WHOLE};
 use crate::row::{op, wave};
 
 pub fn rows() {
@@ -32,7 +32,7 @@ pub fn rows() {
     op("hardtanh", CURVE, |x| hardtanh(x, -1.0, 1.0));
     op("tanhshrink", CURVE, |x| tanhshrink(x));
     op("softplus", CURVE, |x| softplus(x, 1.0));
-    op("softplus.beta", PLAIN, |x| softplus(x, 2.0));
+    op("softplus.beta", WHOLE, |x| softplus(x, 2.0));
     op("softsign", CURVE, |x| softsign(x));
     op("hardshrink", CURVE, |x| hard_shrink(x, 1.0));
     op("softshrink", CURVE, |x| soft_shrink(x, 1.0));
@@ -40,7 +40,7 @@ pub fn rows() {
     op("glu", CURVE, |x| glu(x, 1));
     op("softmax", CURVE, |x| softmax(x, 0));
     op("softmax.last_dim", CURVE, |x| softmax(x, -1));
-    op("softmax.masked", PLAIN, |x| {
+    op("softmax.masked", WHOLE, |x| {
         softmax(x.clone() + x.full_like(f32::NEG_INFINITY).triu(1), 1)
     });
     op("softmin", CURVE, |x| softmin(x, 1));

@@ -2,7 +2,7 @@
 
 use burn::tensor::{Bool, Tensor};
 
-use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST};
+use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST, WHOLE};
 use crate::row::{device, op, op2, workaround};
 
 pub fn rows() {
@@ -16,7 +16,7 @@ pub fn rows() {
     op!("ge", DISCRETE, |x, y| x.greater_equal(y));
     op!("ge.scalar", DISCRETE, |x| x.greater_equal_elem(2.5));
     op!("maximum", KINKED, |x, y| x.max_pair(y));
-    op2("maximum.broadcast", PLAIN, |x, y| x.max_pair(y.narrow(1, 0, 1)));
+    op2("maximum.broadcast", WHOLE, |x, y| x.max_pair(y.narrow(1, 0, 1)));
     op!("minimum", KINKED, |x, y| x.min_pair(y));
     op("isnan", TEST, |x| x.is_nan());
     op("isinf", TEST, |x| x.is_inf());
@@ -31,7 +31,7 @@ pub fn rows() {
     op!("logical_not", DISCRETE, |x| !x.greater_elem(0));
     op!("sort", ALL, |x| x.sort_with_indices(1));
     op!("sort.descending", ALL, |x| x.sort_descending_with_indices(1));
-    op("sort.first_dim", PLAIN, |x| x.sort(0));
+    op("sort.first_dim", WHOLE, |x| x.sort(0));
     op("sort.narrowed", ONCE, |x| x.narrow(0, 1, 1).sort_with_indices(1));
     op!("argsort", DISCRETE, |x| x.argsort(1));
     op("argsort.descending", ONCE, |x| x.argsort_descending(1));

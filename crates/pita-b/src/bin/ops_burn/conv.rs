@@ -141,6 +141,12 @@ pub fn rows() {
     op("interpolate.double", CHANNELS, |x| {
         interpolate(x, InterpolateOptions::new(Nearest).with_scale_factor([2.0, 2.0]))
     });
+    op("interpolate.reused", CHANNELS, |x| {
+        interpolate(
+            x.clone(),
+            InterpolateOptions::new(Nearest).with_scale_factor([2.0, 2.0]),
+        ) + x.mean().unsqueeze()
+    });
     op("interpolate.sequence", SEQUENCE, |x| {
         Interpolate1dConfig::new().with_output_size(Some(8)).init().forward(x)
     });

@@ -46,7 +46,7 @@ pub fn rows() {
     ));
     op!("slice_scatter", FILLED, |x, y| x
         .slice_assign(s![.., 1..3], y.narrow(1, 0, 2)));
-    op!("index_fill", FILLED, |x| x.slice_fill(s![.., 1..3], 9));
+    workaround!("index_fill", FILLED, |x| x.slice_fill(s![.., 1..3], 9));
     op!("where", ALL, |x, y| y.mask_where(x.clone().greater_elem(0), x));
     op!("where.scalar", ALL, |x| x.clone().mask_fill(!x.greater_elem(0), 0));
     op!("where.broadcast", FILLED, |x, y| y

@@ -38,7 +38,7 @@ pub fn rows() {
     });
     op("linalg.norm", CURVE, |x| linalg::l2_norm(x.flatten::<1>(0, 1), 0));
     op("linalg.vector_norm.inf", PLAIN, |x| linalg::max_abs_norm(x, 1));
-    op("linalg.vector_norm.l1", PLAIN, |x| linalg::l1_norm(x, 1));
+    op("linalg.vector_norm.l1", WHOLE, |x| linalg::l1_norm(x, 1));
     op("linalg.vector_norm", CURVE, |x| linalg::l2_norm(x, 1));
     op2("linalg.cross", FLOAT, |x, y| x.narrow(1, 0, 3).cross(y.narrow(1, 0, 3), 1));
     op("cov", FLOAT, |x| x.cov(0, 1));

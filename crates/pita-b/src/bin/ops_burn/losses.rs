@@ -11,14 +11,14 @@ use burn::nn::loss::{
 use burn::tensor::activation::{log_softmax, softmax};
 use burn::tensor::loss::cross_entropy_with_logits;
 
-use crate::inputs::{CURVE, LOGITS, PLAIN, UNIT};
+use crate::inputs::{CURVE, LOGITS, UNIT, WHOLE};
 use crate::keyed::absent;
 use crate::row::{device, ids, op, op2, wave, workaround};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| MseLoss::new().forward(x, y, Mean));
-    op2("mse_loss.sum", PLAIN, |x, y| MseLoss::new().forward(x, y, Sum));
-    op2("mse_loss.none", PLAIN, |x, y| MseLoss::new().forward_no_reduction(x, y));
+    op2("mse_loss.sum", WHOLE, |x, y| MseLoss::new().forward(x, y, Sum));
+    op2("mse_loss.none", WHOLE, |x, y| MseLoss::new().forward_no_reduction(x, y));
     op2("l1_loss", CURVE, |x, y| LpLossConfig::l1().forward(x, y, Mean));
     op2("huber_loss", CURVE, |x, y| {
         HuberLossConfig::new(2.0).init().forward(x, y, Mean)

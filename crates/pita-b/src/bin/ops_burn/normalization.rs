@@ -11,7 +11,7 @@ use burn::nn::{
 use burn::tensor::Tensor;
 use burn::tensor::module::{batch_norm, layer_norm};
 
-use crate::inputs::{CURVE, FLOAT, NORM, ONCE, PLAIN, SEQUENCE, TEST};
+use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST, WHOLE};
 use crate::row::{device, op, wave};
 
 pub fn rows() {
@@ -57,7 +57,7 @@ pub fn rows() {
             .forward(Tensor::<1>::ones([999], &device().autodiff()))
             .max()
     });
-    op("dropout.eval", PLAIN, |x| DropoutConfig::new(0.5).init().valid().forward(x));
+    op("dropout.eval", WHOLE, |x| DropoutConfig::new(0.5).init().valid().forward(x));
     op("dropout.plain_device", ONCE, |_| {
         DropoutConfig::new(0.5)
             .init()

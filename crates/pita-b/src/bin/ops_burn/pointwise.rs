@@ -4,9 +4,7 @@ use std::f64::consts::{LN_2, LN_10};
 
 use burn::tensor::{FloatDType, Tensor};
 
-use crate::inputs::{
-    ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, PLAIN, TEST, UNIT, WHOLE,
-};
+use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT, WHOLE};
 use crate::keyed::absent;
 use crate::row::{device, op, op2, workaround, workaround2};
 
@@ -47,12 +45,14 @@ pub fn rows() {
     op("exp", CURVE, |x| x.exp());
     workaround("exp2", FLOAT, |x| (x * LN_2).exp());
     workaround("expm1", FLOAT, |x| x.exp() - 1.0);
+    workaround("expm1.tiny", ONCE, |x| ((x * 1e-8).exp() - 1.0) * 1e8);
     op("log", UNIT, |x| x.log());
     workaround("log2", UNIT, |x| x.log() / LN_2);
     workaround("log10", UNIT, |x| x.log() / LN_10);
     op("log1p", UNIT, |x| x.log1p());
+    op("log1p.tiny", ONCE, |x| (x * 1e-8).log1p() * 1e8);
     workaround("logit", UNIT, |x| (x.clone() / (1f32 - x)).log());
-    workaround2("logaddexp", PLAIN, |x, y| {
+    workaround2("logaddexp", WHOLE, |x, y| {
         let top = x.clone().max_pair(y.clone()).detach();
         ((x - top.clone()).exp() + (y - top.clone()).exp()).log() + top
     });
@@ -73,6 +73,7 @@ pub fn rows() {
     op("rad2deg", FLOAT, |x| x.rad2deg());
     op("erf", CURVE, |x| x.erf());
     workaround("erfc", FLOAT, |x| 1f32 - x.erf());
+    workaround("erfc.tail", ONCE, |x| (1f32 - (x / 10 + 4).erf()) * 1e8);
     absent("erfinv");
     absent("lgamma");
     op("floor", FLOAT, |x| x.floor());

@@ -2,7 +2,7 @@
 
 use burn::tensor::{DType, IntDType, Tensor};
 
-use crate::inputs::{ALL, ONCE, PLAIN, RANKS, ROWS, SEQUENCE, STATS, WHOLE};
+use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS, WHOLE};
 use crate::keyed::absent;
 use crate::row::{device, ids, op, workaround};
 
@@ -11,7 +11,7 @@ pub fn rows() {
     op!("sum.dim", ROWS, |x| x.sum_dim(1));
     op!("sum.keepdim", ROWS, |x| x.sum_dim(1));
     op("sum.dims", SEQUENCE, |x| x.sum_dims(&[0, 2]));
-    op("sum.mask", ONCE, |_| {
+    workaround("sum.mask", ONCE, |_| {
         Tensor::arange(0..300, &device())
             .greater_equal_elem(10)
             .cast(IntDType::I64)
@@ -63,7 +63,7 @@ pub fn rows() {
     op!("all", RANKS, |x| x.all_dim(1));
     workaround!("count_nonzero", RANKS, |x| x.bool().cast(IntDType::I64).sum());
     op!("cumsum", ROWS, |x| x.cumsum(1));
-    op("cumsum.first_dim", PLAIN, |x| x.cumsum(0));
+    op("cumsum.first_dim", WHOLE, |x| x.cumsum(0));
     op!("cumprod", ROWS, |x| x.cumprod(1));
     op!("cummax", ROWS, |x| x.cummax(1));
     op!("cummin", ROWS, |x| x.cummin(1));

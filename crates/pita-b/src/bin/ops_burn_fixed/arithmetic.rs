@@ -12,11 +12,21 @@ pub fn rows() {
     op!("div.scalar", ALL, |x| x.cast(F32) / 2);
     op2("add.mixed", ONCE, |x, y| x.cast(F64) + y.cast(F64));
     op2("floor_divide", TEST, |x, y| {
-        (x.clone() / y).floor().mask_fill(x.is_inf(), f32::NAN)
+        (x.clone().cast(F64) / y.cast(F64))
+            .floor()
+            .cast(F32)
+            .mask_fill(x.is_inf(), f32::NAN)
     });
     op2("fmod", FLOAT, |x, y| {
         let times = (x.clone() / y.clone()).trunc().detach();
         x - times * y
+    });
+    op("expm1.tiny", ONCE, |x| ((x * 1e-8).cast(F64).exp() - 1).cast(F32) * 1e8);
+    op("erfc.tail", ONCE, |x| (1f32 - (x / 10 + 4).cast(F64).erf()).cast(F32) * 1e8);
+    op2("pow", UNIT, |x, y| {
+        let zero = x.clone().equal_elem(0);
+        let x = x.mask_fill(zero.clone() & y.clone().equal_elem(0), 1);
+        x.powf(y.clone().mask_where(zero & y.clone().greater_elem(0), y.detach()))
     });
     op("logit", UNIT, |x| {
         let outside = x.clone().lower_elem(0) | x.clone().greater_elem(1);

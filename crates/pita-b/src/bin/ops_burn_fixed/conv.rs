@@ -46,10 +46,11 @@ pub fn rows() {
         )
     });
     op("affine_grid", ONCE, |_| {
+        let (h, w) = (2, 3);
+        let shrink = [(w - 1) as f32 / w as f32, (h - 1) as f32 / h as f32, 1.0];
         affine_grid_2d(
-            wave([1, 2, 3])
-                * Tensor::from_floats([[[2.0 / 3.0, 1.0 / 2.0, 1.0]]], &device()),
-            [1, 1, 2, 3],
+            wave([1, 2, 3]) * Tensor::from_floats([[shrink]], &device()),
+            [1, 1, h, w],
         )
     });
 }

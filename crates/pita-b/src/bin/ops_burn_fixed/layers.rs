@@ -1,6 +1,7 @@
 //! Fixes for activations, losses and layers.
 
-use burn::nn::loss::BinaryCrossEntropyLossConfig;
+use burn::nn::loss::Reduction::Mean;
+use burn::nn::loss::{BinaryCrossEntropyLossConfig, GaussianNLLLossConfig};
 use burn::nn::{
     BatchNormConfig, DropoutConfig, GroupNormConfig, LocalResponseNormConfig,
     RmsNormConfig,
@@ -38,11 +39,22 @@ pub fn rows() {
             .init(&device())
             .forward(x.clone(), x.greater_elem(0.3).int())
     });
-    op2("kl_div", UNIT, |x, y| (y.clone() * (y.log() - x)).sum_dim(1).mean());
+    op2("kl_div", UNIT, |x, y| {
+        let entropy =
+            (y.clone() * y.clone().log()).mask_fill(y.clone().equal_elem(0), 0);
+        (entropy - y * x).sum_dim(1).mean()
+    });
+    op2("gaussian_nll_loss", UNIT, |x, y| {
+        assert!(
+            !y.clone().lower_elem(0).any().into_scalar::<bool>(),
+            "a variance is negative"
+        );
+        GaussianNLLLossConfig::new().init().forward(x.clone(), x.ones_like(), y, Mean)
+    });
     op2("poisson_nll_loss", UNIT, |x, y| (x.clone().exp() - x * y).mean());
     op("layer_norm", NORM, |x| {
-        layer_norm(x.clone(), wave([4]), Some(wave([4])), 1e-5)
-            + x.var_bias(1).detach() * 0.0
+        let nan_on_overflow = x.clone().var_bias(1).detach() * 0.0;
+        layer_norm(x, wave([4]), Some(wave([4])), 1e-5) + nan_on_overflow
     });
     op("rms_norm", FLOAT, |x| {
         RmsNormConfig::new(4)

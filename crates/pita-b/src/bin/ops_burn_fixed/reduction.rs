@@ -4,7 +4,7 @@ use burn::linalg;
 use burn::nn::PairwiseDistanceConfig;
 use burn::tensor::FloatDType::{F32, F64};
 use burn::tensor::IntDType::I64;
-use burn::tensor::{Tensor, kind::Numeric};
+use burn::tensor::{Tensor, kind::Numeric, s};
 
 use crate::inputs::{
     ALL, CURVE, DISCRETE, FLOAT, ONCE, RANKS, ROWS, SEQUENCE, SQUARE, STATS, WHOLE,
@@ -68,7 +68,7 @@ pub fn rows() {
     });
     op("cov", FLOAT, |x| {
         if x.dims()[0] < 2 {
-            Tensor::full([4, 4], f32::NAN, &device())
+            Tensor::full([x.dims()[1]; 2], f32::NAN, &device())
         } else {
             x.cov(0, 1)
         }
@@ -85,7 +85,8 @@ pub fn rows() {
         PairwiseDistanceConfig::new().init().forward(x.cast(F64), y.cast(F64)).cast(F32)
     });
     op("linalg.qr", SQUARE, |x| {
-        linalg::qr(x, true).1 * Tensor::from_floats([[1.0], [1.0], [-1.0]], &device())
+        let r = linalg::qr(x, true).1;
+        r.clone().slice_assign(s![-1, ..], -r.slice(s![-1, ..]))
     });
     op("linalg.svdvals", SQUARE, |x| {
         let (u, _, vt) = linalg::svd::<2, 1>(x.clone().without_autodiff(), 30);

@@ -3,7 +3,7 @@
 use candle_core::{DType, IndexOp, Module, Tensor};
 use candle_nn::{Activation, PReLU, ops};
 
-use crate::inputs::{CURVE, PLAIN};
+use crate::inputs::{CURVE, WHOLE};
 use crate::row::{device, op, wave, workaround};
 
 pub fn rows() {
@@ -32,7 +32,7 @@ pub fn rows() {
     workaround("softplus", CURVE, |x| {
         Tensor::stack(&[x, &x.zeros_like()?], 0)?.log_sum_exp(0)
     });
-    workaround("softplus.beta", PLAIN, |x| {
+    workaround("softplus.beta", WHOLE, |x| {
         Tensor::stack(&[&(x * 2.0)?, &x.zeros_like()?], 0)?.log_sum_exp(0)? / 2.0
     });
     workaround("softsign", CURVE, |x| x / (x.abs()? + 1.0)?);
@@ -47,7 +47,7 @@ pub fn rows() {
     });
     op("softmax", CURVE, |x| ops::softmax(x, 0));
     op("softmax.last_dim", CURVE, |x| ops::softmax_last_dim(x));
-    op("softmax.masked", PLAIN, |x| {
+    op("softmax.masked", WHOLE, |x| {
         let (h, w) = x.dims2()?;
         ops::softmax(
             &(x + Tensor::tril2(h.max(w), DType::F32, device())?

@@ -2,7 +2,7 @@
 
 use candle_core::IndexOp;
 
-use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST};
+use crate::inputs::{ALL, DISCRETE, KINKED, ONCE, PLAIN, TEST, WHOLE};
 use crate::row::{absent, op, op2, workaround, workaround2};
 
 pub fn rows() {
@@ -16,7 +16,7 @@ pub fn rows() {
     op2("ge", DISCRETE, |x, y| x.ge(y));
     op("ge.scalar", DISCRETE, |x| x.ge(2.5));
     op2("maximum", KINKED, |x, y| x.maximum(y));
-    op2("maximum.broadcast", PLAIN, |x, y| x.broadcast_maximum(&y.i((.., ..1))?));
+    op2("maximum.broadcast", WHOLE, |x, y| x.broadcast_maximum(&y.i((.., ..1))?));
     op2("minimum", KINKED, |x, y| x.minimum(y));
     workaround("isnan", TEST, |x| x.ne(x));
     workaround("isinf", TEST, |x| x.abs()?.eq(f64::INFINITY));
@@ -31,7 +31,7 @@ pub fn rows() {
     workaround("logical_not", DISCRETE, |x| x.gt(0.0)?.eq(0u8));
     op("sort", ALL, |x| x.sort_last_dim(true));
     op("sort.descending", ALL, |x| x.sort_last_dim(false));
-    workaround("sort.first_dim", PLAIN, |x| {
+    workaround("sort.first_dim", WHOLE, |x| {
         x.t()?.contiguous()?.sort_last_dim(true)?.0.t()
     });
     op("sort.narrowed", ONCE, |x| x.i(1..)?.sort_last_dim(true));

@@ -68,6 +68,10 @@ pub fn rows() {
     op("interpolate.double", CHANNELS, |x| {
         x.upsample_nearest2d(2 * x.dim(2)?, 2 * x.dim(3)?)
     });
+    op("interpolate.reused", CHANNELS, |x| {
+        x.upsample_nearest2d(2 * x.dim(2)?, 2 * x.dim(3)?)?
+            .broadcast_add(&x.mean_all()?)
+    });
     op("interpolate.sequence", SEQUENCE, |x| x.interpolate1d(8));
     op("interpolate.bilinear", IMAGE, |x| x.upsample_bilinear2d(3, 5, false));
     op("interpolate.align_corners_false", IMAGE, |x| {

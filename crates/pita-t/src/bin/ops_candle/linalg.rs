@@ -39,7 +39,7 @@ pub fn rows() {
     });
     op("linalg.norm", CURVE, |x| x.norm());
     workaround("linalg.vector_norm.inf", PLAIN, |x| x.abs()?.max_keepdim(1));
-    workaround("linalg.vector_norm.l1", PLAIN, |x| x.abs()?.sum_keepdim(1));
+    workaround("linalg.vector_norm.l1", WHOLE, |x| x.abs()?.sum_keepdim(1));
     workaround("linalg.vector_norm", CURVE, |x| x.sqr()?.sum_keepdim(1)?.sqrt());
     absent("linalg.cross");
     absent("cov");

@@ -3,13 +3,13 @@
 use candle_core::DType;
 use candle_nn::{loss, ops};
 
-use crate::inputs::{CURVE, LOGITS, PLAIN, UNIT};
+use crate::inputs::{CURVE, LOGITS, UNIT, WHOLE};
 use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
     op2("mse_loss", CURVE, |x, y| loss::mse(x, y));
-    workaround2("mse_loss.sum", PLAIN, |x, y| x.broadcast_sub(y)?.sqr()?.sum_all());
-    workaround2("mse_loss.none", PLAIN, |x, y| x.broadcast_sub(y)?.sqr());
+    workaround2("mse_loss.sum", WHOLE, |x, y| x.broadcast_sub(y)?.sqr()?.sum_all());
+    workaround2("mse_loss.none", WHOLE, |x, y| x.broadcast_sub(y)?.sqr());
     workaround2("l1_loss", CURVE, |x, y| (x - y)?.abs()?.mean_all());
     op2("huber_loss", CURVE, |x, y| loss::huber(x, y, 2.0));
     workaround2("smooth_l1_loss", CURVE, |x, y| loss::huber(x, y, 2.0)? / 2.0);

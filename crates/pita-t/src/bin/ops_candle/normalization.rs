@@ -5,7 +5,7 @@
 use candle_core::{DType, Module, ModuleT, Result, Tensor};
 use candle_nn::{BatchNorm, Dropout, GroupNorm, LayerNorm, RmsNorm, ops};
 
-use crate::inputs::{CURVE, FLOAT, NORM, ONCE, PLAIN, SEQUENCE, TEST};
+use crate::inputs::{CURVE, FLOAT, NORM, ONCE, SEQUENCE, TEST, WHOLE};
 use crate::row::{absent, device, op, wave, workaround};
 
 pub fn rows() {
@@ -42,7 +42,7 @@ pub fn rows() {
         x.broadcast_div(&x.sqr()?.sum_keepdim(1)?.sqrt()?.maximum(1e-12)?)
     });
     op("dropout", ONCE, |_| ops::dropout(&ones(999)?, 0.5)?.max_keepdim(0));
-    op("dropout.eval", PLAIN, |x| Dropout::new(0.5).forward(x, false));
+    op("dropout.eval", WHOLE, |x| Dropout::new(0.5).forward(x, false));
     op("dropout.plain_device", ONCE, |_| {
         Dropout::new(0.5).forward(&ones(999)?, true)?.max_keepdim(0)
     });

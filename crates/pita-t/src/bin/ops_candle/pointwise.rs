@@ -4,9 +4,7 @@ use std::f64::consts::{LN_2, LN_10};
 
 use candle_core::{DType, IndexOp, Tensor};
 
-use crate::inputs::{
-    ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, PLAIN, TEST, UNIT, WHOLE,
-};
+use crate::inputs::{ALL, CURVE, FILLED, FLOAT, KINKED, ONCE, TEST, UNIT, WHOLE};
 use crate::row::{absent, device, op, op2, workaround, workaround2};
 
 pub fn rows() {
@@ -55,12 +53,14 @@ pub fn rows() {
     op("exp", CURVE, |x| x.exp());
     workaround("exp2", FLOAT, |x| (x * LN_2)?.exp());
     workaround("expm1", FLOAT, |x| x.exp()? - 1.0);
+    workaround("expm1.tiny", ONCE, |x| ((x * 1e-8)?.exp()? - 1.0)? * 1e8);
     op("log", UNIT, |x| x.log());
     workaround("log2", UNIT, |x| x.log()? / LN_2);
     workaround("log10", UNIT, |x| x.log()? / LN_10);
     workaround("log1p", UNIT, |x| (x + 1.0)?.log());
+    workaround("log1p.tiny", ONCE, |x| ((x * 1e-8)? + 1.0)?.log()? * 1e8);
     workaround("logit", UNIT, |x| (x / (1.0 - x)?)?.log());
-    workaround2("logaddexp", PLAIN, |x, y| {
+    workaround2("logaddexp", WHOLE, |x, y| {
         Tensor::stack(
             &[&x.broadcast_add(&y.zeros_like()?)?, &y.broadcast_add(&x.zeros_like()?)?],
             0,
@@ -84,6 +84,7 @@ pub fn rows() {
     workaround("rad2deg", FLOAT, |x| x * 1f64.to_degrees());
     op("erf", CURVE, |x| x.erf());
     workaround("erfc", FLOAT, |x| 1.0 - x.erf()?);
+    workaround("erfc.tail", ONCE, |x| (1.0 - ((x / 10.0)? + 4.0)?.erf()?)? * 1e8);
     absent("erfinv");
     absent("lgamma");
     op("floor", FLOAT, |x| x.floor());

@@ -3,7 +3,7 @@
 use candle_core::{DType, IndexOp, Tensor};
 use candle_nn::encoding::one_hot;
 
-use crate::inputs::{ALL, ONCE, PLAIN, RANKS, ROWS, SEQUENCE, STATS, WHOLE};
+use crate::inputs::{ALL, ONCE, RANKS, ROWS, SEQUENCE, STATS, WHOLE};
 use crate::row::{absent, device, ids, op, workaround};
 
 pub fn rows() {
@@ -76,7 +76,7 @@ pub fn rows() {
     workaround("all", RANKS, |x| x.ne(0.0)?.min(1));
     workaround("count_nonzero", RANKS, |x| x.ne(0.0)?.to_dtype(DType::I64)?.sum_all());
     op("cumsum", ROWS, |x| x.cumsum(1));
-    op("cumsum.first_dim", PLAIN, |x| x.cumsum(0));
+    op("cumsum.first_dim", WHOLE, |x| x.cumsum(0));
     absent("cumprod");
     absent("cummax");
     absent("cummin");

@@ -41,7 +41,7 @@ pub fn rows() {
             .map(|i| x.narrow(1, i, 3.min(n - i)))
             .collect::<Result<Vec<_>>>()
     });
-    op("tensor_split", FILLED, |x| x.chunk(3, 1));
+    workaround("tensor_split", FILLED, |x| x.chunk(3, 1));
     workaround("split_with_sizes", ALL, |x| {
         Ok((x.narrow(1, 0, 1)?, x.narrow(1, 1, 3)?))
     });
@@ -49,7 +49,7 @@ pub fn rows() {
         (0..x.dim(0)?).map(|i| x.get(i)).collect::<Result<Vec<_>>>()
     });
     op("flip", ALL, |x| x.flip(&[1]));
-    op("flip.dims", SEQUENCE, |x| x.contiguous()?.flip(&[0, 2]));
+    op("flip.dims", SEQUENCE, |x| x.flip(&[0, 2]));
     op("roll", ALL, |x| x.roll(1, 1));
     workaround("roll.dims", FILLED, |x| x.roll(1, 0)?.roll(2, 1));
     op("roll.negative", FILLED, |x| x.roll(-5, 1));

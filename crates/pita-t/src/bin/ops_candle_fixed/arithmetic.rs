@@ -16,7 +16,8 @@ pub fn rows() {
     op("div.scalar", ALL, |x| x.to_dtype(F32)? / 2.0);
     op2("add.mixed", ONCE, |x, y| x.to_dtype(F64)? + y.to_dtype(F64)?);
     op2("floor_divide", TEST, |x, y| {
-        x.abs()?.eq(f32::INFINITY)?.where_cond(&(x * 0.0)?, &(x / y)?.floor()?)
+        let exact = (x.to_dtype(F64)? / y.to_dtype(F64)?)?.floor()?.to_dtype(F32)?;
+        x.abs()?.eq(f32::INFINITY)?.where_cond(&(x * 0.0)?, &exact)
     });
     op2("remainder", ALL, |x, y| {
         if x.dtype().is_int() && y.flatten_all()?.to_vec1::<i64>()?.contains(&0) {
@@ -37,6 +38,15 @@ pub fn rows() {
     op("pow.negative", CURVE, |x| x.powf(2.0));
     op("pow.cube", KINKED, |x| x * (x * x)?);
     op("pow.zero", CURVE, |x| zero_slope(x, &x.ones_like()?));
+    op("expm1.tiny", ONCE, |x| {
+        ((x * 1e-8)?.to_dtype(F64)?.exp()? - 1.0)?.to_dtype(F32)? * 1e8
+    });
+    op("log1p.tiny", ONCE, |x| {
+        ((x * 1e-8)?.to_dtype(F64)? + 1.0)?.log()?.to_dtype(F32)? * 1e8
+    });
+    op("erfc.tail", ONCE, |x| {
+        (1.0 - ((x / 10.0)? + 4.0)?.to_dtype(F64)?.erf()?)?.to_dtype(F32)? * 1e8
+    });
     op("atanh", UNIT, |x| ((1.0 + x)?.log()? - (1.0 - x)?.log()?)? / 2.0);
     op("acosh", FLOAT, |x| {
         let x = x.to_dtype(F64)?;

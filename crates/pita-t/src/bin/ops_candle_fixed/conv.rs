@@ -2,7 +2,7 @@
 
 use candle_core::{Result, Tensor, bail};
 
-use crate::inputs::{IMAGE, SEQUENCE};
+use crate::inputs::{CHANNELS, IMAGE, SEQUENCE};
 use crate::row::{device, op, op2, wave};
 
 pub fn rows() {
@@ -50,6 +50,11 @@ pub fn rows() {
     });
     op("avg_pool2d", IMAGE, |x| covered(&covered(x, 2, 2, 2)?, 3, 2, 2)?.avg_pool2d(2));
     op("interpolate.nearest", IMAGE, |x| nearest(&nearest(x, 2, 3)?, 3, 5));
+    op("interpolate.reused", CHANNELS, |x| {
+        let own = x.copy()?;
+        own.upsample_nearest2d(2 * x.dim(2)?, 2 * x.dim(3)?)?
+            .broadcast_add(&x.mean_all()?)
+    });
     op("interpolate.bilinear", IMAGE, |x| linear(&linear(x, 2, 3)?, 3, 5));
 }
 
@@ -63,6 +68,9 @@ fn covered(x: &Tensor, dim: usize, kernel: usize, stride: usize) -> Result<Tenso
 
 /// Gathers the first maximum of each window, or its first NaN.
 fn max_pool2d(x: &Tensor, kernel: usize, stride: usize) -> Result<Tensor> {
+    if x.elem_count() == 0 {
+        return x.max_pool2d_with_stride(kernel, stride);
+    }
     let windows = |x: &Tensor, dim: usize| {
         let starts =
             (0..=covered(x, dim, kernel, stride)?.dim(dim)? - kernel).step_by(stride);

@@ -38,7 +38,7 @@ pub fn rows() {
         _ => x.i((.., 1..3.min(x.dim(1)?))),
     });
     op("slice.clipped", ALL, |x| match x.dims2()? {
-        (0, _) => Tensor::zeros((0, 2), x.dtype(), device()),
+        (0, n) => Tensor::zeros((0, 8.min(n) - 2.min(n)), x.dtype(), device()),
         (_, n) => x.i((.., 2.min(n)..8.min(n))),
     });
     op("index_select", ALL, |x| x.contiguous()?.index_select(&ids([3, 0, 3])?, 1));

@@ -2,7 +2,7 @@
 
 use candle_core::DType::F32;
 use candle_core::{Module, Result, Tensor, bail};
-use candle_nn::{BatchNorm, LayerNorm, RNN, gru, loss, ops};
+use candle_nn::{BatchNorm, GroupNorm, LayerNorm, RNN, gru, loss, ops};
 
 use crate::arithmetic::clamp;
 use crate::inputs::{
@@ -54,6 +54,19 @@ pub fn rows() {
     op2("kl_div", UNIT, |x, y| {
         let safe = y.eq(0.0)?.where_cond(&y.ones_like()?, y)?;
         y.broadcast_mul(&safe.log()?.broadcast_sub(x)?)?.sum(1)?.mean_all()
+    });
+    op2("gaussian_nll_loss", UNIT, |x, y| {
+        if y.lt(0.0)?.flatten_all()?.to_vec1::<u8>()?.contains(&1) {
+            bail!("a variance is negative")
+        }
+        (y.log()? + ((x - 1.0)?.sqr()? / y)?)?.mean_all()? / 2.0
+    });
+    op("instance_norm", SEQUENCE, |x| {
+        if x.dim(2)? == 1 {
+            bail!("one value for each channel has no variance")
+        }
+        let (c, ones) = (x.dim(1)?, wave(x.dim(1)?)?.ones_like()?);
+        GroupNorm::new(ones.clone(), ones.zeros_like()?, c, c, 1e-5)?.forward(x)
     });
     op("layer_norm", NORM, |x| ops::layer_norm_slow(x, &wave(4)?, &wave(4)?, 1e-5));
     op("layer_norm.no_bias", NORM, |x| {
