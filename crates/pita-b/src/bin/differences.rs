@@ -27,6 +27,7 @@ fn main() {
             std::env::set_current_dir("unfused").expect("a folder with a burn.toml");
             fusion()
         }
+        "log1p" => log1p(),
         "pow" => pow(),
         "asin" => asin(),
         "indices" => indices(),
@@ -145,6 +146,17 @@ fn fusion() {
     let x = floats([1.5, -2., -0.5, 3.]);
     show("qr", gradient(&x, |x| qr(x.reshape([2, 2]), true).1.sum()));
     // ANCHOR_END: fusion
+}
+
+fn log1p() {
+    // ANCHOR: log1p
+    let x = floats::<1>([2e-8]);
+    let y = x.clone().log1p();
+    show("times 1e8", y.clone() * 1e8);
+
+    let series = x.clone() - x.clone().square() / 2;
+    show("fixed", y.mask_where(x.abs().lower_elem(1e-3), series) * 1e8);
+    // ANCHOR_END: log1p
 }
 
 fn pow() {
