@@ -4,8 +4,12 @@ import contextlib
 import io
 import json
 import os
+import re
+import shutil
 import subprocess
+import tempfile
 from functools import partial
+from pathlib import Path
 
 from asrun.base.target import target_folder
 from asrun.page.parity.line import Line, parse
@@ -25,16 +29,36 @@ def reference(row: Row, input: Input) -> Line:
 
 def build(library: str) -> str:
     """The path of the library's program, built for the CPU in debug."""
-    command = f"cargo build --locked --quiet -p {CRATES[library]} --bin ops_{library}".split()
-    built = subprocess.run(
-        [*command, "--message-format=json-render-diagnostics", "--target-dir", target_folder()],
-        cwd=ROOT / "crates",
-        stdout=subprocess.PIPE,
-    )
+    command = f"cargo build --quiet -p {CRATES[library]} --bin ops_{library}".split()
+    with tempfile.TemporaryDirectory() as folder:
+        _copy_sources(library, Path(folder))
+        built = subprocess.run(
+            [*command, "--message-format=json-render-diagnostics", "--target-dir", target_folder()],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+        )
     if built.returncode:
         raise SystemExit(f"error: cargo could not build ops_{library}.")
     paths = (json.loads(message).get("executable") for message in built.stdout.splitlines())
     return str(next(filter(None, paths)))
+
+
+def _copy_sources(library: str, to: Path) -> None:
+    """In the checkout, cargo lists every binary, so each new one would make the search stale."""
+    crates, crate = ROOT / "crates", CRATES[library]
+    for name in ("shared", f"{crate}/src/bin/ops_{library}"):
+        shutil.copytree(crates / name, to / name, copy_function=shutil.copy)
+    for name in (
+        "Cargo.lock",
+        *(f"{crate}/{f}" for f in ("Cargo.toml", "src/lib.rs", "src/keyed.rs")),
+    ):
+        shutil.copy(crates / name, to / name)
+    shutil.copy(ROOT / "rust-toolchain.toml", to)
+    # cargo keeps the locked versions, and drops those that only the other members need.
+    workspace = (crates / "Cargo.toml").read_text("utf-8")
+    (to / "Cargo.toml").write_text(
+        re.sub(r"members = .*", f'members = ["{crate}"]', workspace), "utf-8"
+    )
 
 
 class Library:

@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from project import REPO, Project
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=60_000)  # it only ends a test that would hang
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -283,7 +283,8 @@ def test_every_difference_is_explained_alike_in_both_languages():
     links = []
     for language in ("en", "zh"):
         text = (REPO / f"docs/ops.{language}.md").read_text("utf-8")
-        html = markdown.markdown(text, extensions=[AsrunExtension(root=str(REPO))])
+        extension = AsrunExtension(root=str(REPO), language=language)
+        html = markdown.markdown(text, extensions=[extension])
         rows = BeautifulSoup(html, "html.parser").select(".asrun-rows tr[id^=row-]")
         assert len(rows) >= 420
         for row in rows:

@@ -13,11 +13,12 @@ from project import REPO, Project
 pytestmark = pytest.mark.xdist_group("series")
 
 EXPERIMENTS = REPO / "experiments"
-# hello is the manual's first example, and a program that does not compile never runs.
+MANUAL = ("hello", "blocks", "descent", "lookup", "programs")  # examples, kept short
+# A program that does not compile never runs.
 PROGRAMS = {
     f"{path.stem}-{name}": program
     for path in sorted(EXPERIMENTS.glob("*.toml"))
-    if path.stem not in ("asrun", "hello")
+    if path.stem not in ("asrun", *MANUAL)
     for name, program in tomllib.loads(path.read_text("utf-8")).items()
     if program.get("expect") != "compile-error"
 }

@@ -1,10 +1,29 @@
-"""Products of vectors and matrices."""
+"""Products of vectors and matrices, decompositions and attention."""
 
 import torch
 import torch.nn.functional as F
 
-from ops.inputs import ALL, BATCH, CURVE, FLOAT, ONCE, PLAIN, SEQUENCE, SQUARE, WHOLE, wave
+from ops.inputs import (
+    ALL,
+    BATCH,
+    CURVE,
+    FLOAT,
+    HEADS,
+    IMAGE,
+    ONCE,
+    PLAIN,
+    SEQUENCE,
+    SQUARE,
+    WHOLE,
+    wave,
+)
 from ops.row import op
+
+
+def seen(keys: torch.Tensor) -> torch.Tensor:
+    """True for the keys that a query may attend to: all but the last."""
+    return (torch.arange(keys.shape[2]) < keys.shape[2] - 1)[None]
+
 
 op("matmul", ALL, lambda x, y: x @ y.t())
 op("matmul.inner", ALL, lambda x, y: x.t() @ y)
@@ -46,3 +65,19 @@ op("linalg.qr", SQUARE, lambda x: torch.linalg.qr(x).R)
 # The sine and the identity keep the matrix far from singular, where rounding would decide.
 op("linalg.lu", SQUARE, lambda x: torch.linalg.lu(x.sin() @ x.sin().t() + torch.eye(len(x)))[2])
 op("linalg.det", SQUARE, lambda x: torch.linalg.det(x[None]))
+op("scaled_dot_product_attention", IMAGE, lambda x, y: F.scaled_dot_product_attention(x, y, y))
+op(
+    "scaled_dot_product_attention.scale",
+    HEADS,
+    lambda x: F.scaled_dot_product_attention(x, x, x, scale=0.1),
+)
+op(
+    "scaled_dot_product_attention.causal",
+    HEADS,
+    lambda x: F.scaled_dot_product_attention(x, x, x, is_causal=True),
+)
+op(
+    "scaled_dot_product_attention.mask",
+    HEADS,
+    lambda x: F.scaled_dot_product_attention(x, x, x, seen(x)),
+)

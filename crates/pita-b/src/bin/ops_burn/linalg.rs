@@ -1,12 +1,16 @@
-//! Products of vectors and matrices.
+//! Products of vectors and matrices, decompositions and attention.
 
 use burn::linalg;
 use burn::nn::{CosineSimilarityConfig, PairwiseDistanceConfig};
 use burn::tensor::Tensor;
-use burn::tensor::module::linear;
+use burn::tensor::module::{attention, linear};
+use burn::tensor::ops::AttentionModuleOptions;
 
-use crate::inputs::{ALL, BATCH, CURVE, FLOAT, PLAIN, SEQUENCE, SQUARE, WHOLE};
+use crate::inputs::{
+    ALL, BATCH, CURVE, FLOAT, HEADS, IMAGE, PLAIN, SEQUENCE, SQUARE, WHOLE,
+};
 use crate::keyed::absent;
+use crate::parts::seen;
 use crate::row::{device, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
@@ -65,4 +69,19 @@ pub fn rows() {
         linalg::lu::<2, 1>(x.clone().sin().matmul(x.sin().t()) + eye).2
     });
     op("linalg.det", SQUARE, |x| linalg::det::<3, 2, 1>(x.unsqueeze()));
+    op2("scaled_dot_product_attention", IMAGE, |x, y| {
+        attention(x, y.clone(), y, None, None, Default::default())
+    });
+    op("scaled_dot_product_attention.scale", HEADS, |x| {
+        let options = AttentionModuleOptions { scale: Some(0.1), ..Default::default() };
+        attention(x.clone(), x.clone(), x, None, None, options)
+    });
+    op("scaled_dot_product_attention.causal", HEADS, |x| {
+        let options = AttentionModuleOptions { is_causal: true, ..Default::default() };
+        attention(x.clone(), x.clone(), x, None, None, options)
+    });
+    op("scaled_dot_product_attention.mask", HEADS, |x| {
+        let mask = seen(x.dims());
+        attention(x.clone(), x.clone(), x, Some(mask), None, Default::default())
+    });
 }

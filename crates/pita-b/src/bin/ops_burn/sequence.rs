@@ -1,31 +1,13 @@
-//! Attention and recurrent layers.
+//! Recurrent layers.
 
 use burn::module::Param;
 use burn::nn::gru::{Gru, GruConfig};
 use burn::nn::{GateController, Linear, Lstm, LstmConfig, Rnn, RnnConfig};
-use burn::tensor::module::attention;
-use burn::tensor::ops::AttentionModuleOptions;
 
-use crate::inputs::{BATCH, HEADS, IMAGE};
-use crate::parts::seen;
-use crate::row::{device, op, op2, wave};
+use crate::inputs::BATCH;
+use crate::row::{device, op, wave};
 
 pub fn rows() {
-    op2("scaled_dot_product_attention", IMAGE, |x, y| {
-        attention(x, y.clone(), y, None, None, Default::default())
-    });
-    op("scaled_dot_product_attention.scale", HEADS, |x| {
-        let options = AttentionModuleOptions { scale: Some(0.1), ..Default::default() };
-        attention(x.clone(), x.clone(), x, None, None, options)
-    });
-    op("scaled_dot_product_attention.causal", HEADS, |x| {
-        let options = AttentionModuleOptions { is_causal: true, ..Default::default() };
-        attention(x.clone(), x.clone(), x, None, None, options)
-    });
-    op("scaled_dot_product_attention.mask", HEADS, |x| {
-        let mask = seen(x.dims());
-        attention(x.clone(), x.clone(), x, Some(mask), None, Default::default())
-    });
     op("RNN", BATCH, |x| {
         let layer = RnnConfig::new(4, 2, true).init(&device());
         Rnn { gate: gate(0, 1), ..layer }.forward(x, None).0

@@ -1,9 +1,13 @@
-//! Products of vectors and matrices.
+//! Products of vectors and matrices, decompositions and attention.
 
-use candle_core::{IndexOp, Module};
-use candle_nn::Linear;
+use candle_core::{DType, IndexOp, Module, Result, Tensor};
+use candle_nn::attention::{AttnMask, flash_attn};
+use candle_nn::{Linear, ops};
 
-use crate::inputs::{ALL, BATCH, CURVE, FLOAT, PLAIN, SEQUENCE, SQUARE, WHOLE};
+use crate::inputs::{
+    ALL, BATCH, CURVE, FLOAT, HEADS, IMAGE, PLAIN, SEQUENCE, SQUARE, WHOLE,
+};
+use crate::parts::seen;
 use crate::row::{absent, ids, op, op2, wave, workaround, workaround2};
 
 pub fn rows() {
@@ -62,4 +66,25 @@ pub fn rows() {
     absent("linalg.qr");
     absent("linalg.lu");
     absent("linalg.det");
+    op2("scaled_dot_product_attention", IMAGE, |x, y| {
+        let (q, k) = (x.transpose(1, 2)?, y.transpose(1, 2)?);
+        flash_attn::<f32>(&q, &k, &k, scale(x)?, AttnMask::None, None, None)
+    });
+    op("scaled_dot_product_attention.scale", HEADS, |x| {
+        ops::sdpa(x, x, x, None, false, 0.1, 1.0)
+    });
+    op("scaled_dot_product_attention.causal", HEADS, |x| {
+        let q = x.transpose(1, 2)?;
+        flash_attn::<f32>(&q, &q, &q, scale(x)?, AttnMask::causal(), None, None)
+    });
+    workaround("scaled_dot_product_attention.mask", HEADS, |x| {
+        let scores = (x.matmul(&x.t()?)? * f64::from(scale(x)?))?;
+        let bias = seen(x)?.to_dtype(DType::F32)?.log()?;
+        ops::softmax(&scores.broadcast_add(&bias)?, 3)?.matmul(x)
+    });
+}
+
+/// PyTorch's default: one over the root of a head's size.
+fn scale(x: &Tensor) -> Result<f32> {
+    Ok((x.dim(3)? as f32).sqrt().recip())
 }
