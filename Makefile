@@ -72,7 +72,7 @@ lint: $(VENV)/.dev rust
 	$(BIN)/lint-imports --no-cache
 	export CARGO_TARGET_DIR="$$($(BIN)/python -c \
 		'from asrun.api import target_folder; print(target_folder())')"; \
-	for workspace in crates experiments/midpoint; do (cd $$workspace \
+	for workspace in crates crates/ports-* experiments/midpoint; do (cd $$workspace \
 		&& cargo fmt --all --check && cargo clippy --locked --quiet -- -D warnings) || exit; done
 
 # The peers get an environment of their own. The parts: make bench ARGS="build fences serve check status"

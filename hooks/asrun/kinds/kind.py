@@ -115,6 +115,7 @@ def program_inputs(site: Site, cell: Cell, source: Path | None, **own: object) -
         "expect": cell.expect,
         "mask": cell.settings.mask,
         "runner": cell.hardware.runner,
+        "downloads": {download.path: download.sha256 for download in cell.downloads},
     } | own
     listed = [path for pattern in cell.settings.inputs for path in site.matching(pattern)]
     files = {Input("file", site.relative(source)): digest(source)} if source else {}

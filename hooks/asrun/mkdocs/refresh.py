@@ -70,7 +70,7 @@ def _record(
         accepting(site) as accept,
         closing(WarmPool()) as warm,
         progress(len(cells)) as bar,
-        closing(Runner(site, warm=warm, on_progress=bar.describe).run(cells)) as results,
+        closing(Runner(site, warm, on_progress=bar.describe, fetches=False).run(cells)) as results,
     ):
         meanwhile()
         for finding in map(accept, findings(site, results)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from asrun.base.files import Place
 from asrun.model import schema
 from asrun.model.axes import Axes, spoken
+from asrun.model.download import Download, downloads_of
 from asrun.model.schema import Device, Excerpt, Outcome, Settings
 
 
@@ -70,6 +71,11 @@ class Cell:
     def env(self) -> dict[str, str]:
         device = self.hardware.runs_as or self.device
         return {**self.hardware.env, **self.settings.env, "ASRUN_DEVICE": device}
+
+    @property
+    def downloads(self) -> list[Download]:
+        """A quote runs nothing."""
+        return [] if self.quote else downloads_of(self.settings.downloads)
 
     @property
     def pass_env(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from asrun.base.errors import AsrunError, unknown
 from asrun.base.files import Place, read_text
+from asrun.model import download
 from asrun.model.axes import DEBUG, LOCKED
 
 Outcome = Literal["ok", "panic", "error", "compile-error"]
@@ -64,6 +65,7 @@ class Settings(Section, frozen=True):
     timeout: Positive | None = None
     tolerance: Tolerance | None = None
     inputs: tuple[Text, ...] = ()
+    downloads: dict[str, str] = {}
     mask: tuple[str, ...] = ()
     volatile: tuple[Annotated[str, Meta(pattern=r"^\S([^\n]*[^\s:])?$")], ...] = ()
 
@@ -223,6 +225,9 @@ def parse(kind: type[T], table: Any, path: Path, keys: Sequence[str] = ()) -> T:
         elif key == "builds" and kind is Device and isinstance(value, list):
             for build in value:
                 check_name(str(build), path, [*keys, key])
+        elif key == "downloads" and isinstance(value, dict):
+            for name, cause in download.faults(value):
+                raise AsrunError(cause, place(path, [*keys, key, name]))
         elif key == "expect":
             for word in value.values() if isinstance(value, dict) else [value]:
                 if word not in OUTCOMES:

@@ -41,7 +41,7 @@ class Bar(NamedTuple):
 @contextmanager
 def progress(total: int) -> Iterator[Bar]:
     if not (total and sys.stdout.isatty() and sys.stderr.isatty()):
-        yield Bar(lambda: None, lambda step: click.echo(f"cargo: {step}", err=True))
+        yield Bar(lambda: None, lambda step: click.echo(f"asrun: {step}", err=True))
         return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 

@@ -20,12 +20,13 @@ from asrun.kinds.artifact import Artifact
 from asrun.kinds.python.modules import SUFFIXES
 from asrun.kinds.python.packages import installed_state
 from asrun.kinds.python.trace import TRACER, Trace
+from asrun.model import download
 from asrun.run import preloading
 from asrun.run.preloading import Preloading
 
 WARM = Path(__file__).with_name("warm.py")
 MOST_WARM = 4  # each holds some 300 MB where torch is loaded
-_OF_ONE_RUN = ("ASRUN_TRACE", "ASRUN_STEPS", out.VARIABLE)
+_OF_ONE_RUN = ("ASRUN_TRACE", "ASRUN_STEPS", out.VARIABLE, download.VARIABLE)
 
 
 def _shared(env: dict[str, str]) -> dict[str, str]:

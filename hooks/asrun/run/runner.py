@@ -21,10 +21,11 @@ from asrun.base.trial import require_sound_runner
 from asrun.kinds import batches, kind_of
 from asrun.kinds.artifact import Artifact, Builder, Run, Workshop
 from asrun.kinds.kind import roots
-from asrun.model import Cell, Input, Site
+from asrun.model import Cell, Input, Site, download
 from asrun.records import Result
 from asrun.records.handover import written
 from asrun.run import direct
+from asrun.run.downloads import Downloads
 from asrun.run.fork import WarmPool
 from asrun.run.judge import judge, refusal
 from asrun.run.machine import absence, hardware_name, through_runner
@@ -40,12 +41,14 @@ class Runner:
     warm: WarmPool | None = None
     jobs: int | None = None
     on_progress: Callable[[str], None] = lambda _: None
+    fetches: bool = True  # the downloads that the cache lacks
 
     def __post_init__(self) -> None:
         self.processes = Processes()
         self._began = now()
         self._absence = cache(partial(absence, self.site, self.processes))
         self._hardware = cache(partial(hardware_name, self.site, self.processes))
+        self._downloads = Downloads(self.on_progress, fetches=self.fetches)
         self._done: SimpleQueue[Result | BaseException] = SimpleQueue()
 
     def run(self, cells: Sequence[Cell]) -> Generator[Result, None, None]:
@@ -97,12 +100,9 @@ class Runner:
                 workshop = Workshop(self.processes, keep, self.on_progress, thorough, self._began)
                 for batch in batches(self.site, cells):
                     builder = compiler if kind_of(self.site, batch[0]).compiles else pool
-                    if not (cause := self._absence(batch[0].device)):
-                        work = partial(self._build, batch, workshop, pool)
-                        builder.submit(self._guard, batch, work)
-                        continue
-                    for cell in batch:
-                        self._done.put(refusal(cell, CannotRunError(cause)))
+                    if ready := list(filter(self._is_ready, batch)):
+                        work = partial(self._build, ready, workshop, pool)
+                        builder.submit(self._guard, ready, work)
                 for _ in cells:
                     if isinstance(done := self._next(), BaseException):
                         raise done
@@ -112,6 +112,17 @@ class Runner:
                 compiler.shutdown(cancel_futures=True)
                 pool.shutdown(cancel_futures=True)
                 raise
+
+    def _is_ready(self, cell: Cell) -> bool:
+        """Whether its device and its downloads are here. If not, that is its result."""
+        try:
+            if cause := self._absence(cell.device):
+                raise CannotRunError(cause)
+            self._downloads.files(cell)
+        except AsrunError as error:
+            self._done.put(refusal(cell, error))
+            return False
+        return True
 
     def _next(self) -> Result | BaseException:
         while True:
@@ -150,14 +161,17 @@ class Runner:
 
     def _concluded(self, cell: Cell, artifact: Artifact) -> Run:
         """Its run, with what it wrote into a folder of its own."""
-        with tempfile.TemporaryDirectory(prefix="asrun-", ignore_cleanup_errors=True) as scratch:
-            folder = os.path.realpath(scratch)
-            artifact = replace(artifact, env=artifact.env | {out.VARIABLE: folder})
+        with ExitStack() as keep:
+            scratch = tempfile.TemporaryDirectory(prefix="asrun-", ignore_cleanup_errors=True)
+            folders = {out.VARIABLE: os.path.realpath(keep.enter_context(scratch))}
+            if cell.downloads:
+                folders[download.VARIABLE] = keep.enter_context(self._downloads.laid_out(cell))
+            artifact = replace(artifact, env=artifact.env | folders)
             with artifact.held():
                 exited = self._launch(cell, through_runner(self.site, cell, artifact))
-            files = out.collect(Path(folder), self.site.config.limits.figure)
+            files = out.collect(Path(folders[out.VARIABLE]), self.site.config.limits.figure)
         run = artifact.conclude(exited)
-        places = run.places | {folder: f"${out.VARIABLE}"}
+        places = run.places | {folder: f"${name}" for name, folder in folders.items()}
         return replace(run, places=places, marked=exited.marked, out=files)
 
     def _bounds(self, cell: Cell) -> Bounds:

@@ -152,7 +152,7 @@ class Live:
         for slow in (False, True):
             cells = [cell for cell in waiting if kind_of(evidence.site, cell).compiles == slow]
             if cells and not self._closed.is_set():
-                runner = Runner(evidence.site, warm=self._warm, on_progress=self._step)
+                runner = Runner(evidence.site, self._warm, on_progress=self._step, fetches=False)
                 job = _Job(runner, {c.file: behind[c] for c in cells}, time.monotonic())
                 self._jobs.append(job)
                 thread = threading.Thread(target=self._run, args=[job, cells], daemon=True)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,11 @@ from asrun.base.files import digest, now
 from asrun.base.processes import Processes
 from asrun.kinds import batches, kind_of
 from asrun.kinds.artifact import Run, Workshop
-from asrun.kinds.parcel import Parcel
-from asrun.model import Cell, Site
+from asrun.kinds.parcel import Parcel, away
+from asrun.model import Cell, Site, download
 from asrun.records import Result, inputs_now
 from asrun.records.footprint import Footprint
+from asrun.run.downloads import Downloads
 from asrun.run.judge import judge, moved, refusal
 from asrun.run.machine import this_host
 from asrun.run.pack.archive import Contents, write_pack
@@ -24,6 +25,8 @@ from asrun.run.pack.job.results import FORMAT, sealed
 from asrun.run.pack.order import order
 from asrun.run.pack.plan import PackedCell, Plan, as_data
 from asrun.run.pack.sources import Payload, secret_in
+
+DOWNLOADS = Path("/asrun-downloads")  # where they lie among a pack's files
 
 
 @dataclass
@@ -38,6 +41,7 @@ class Pack:
         devices = (name for device in self.site.devices.values() for name in device.pass_env)
         named = {*devices, *(name for cell in self.site.cells for name in cell.pass_env)}
         self._secrets = environment.secrets(named)
+        self._downloads = Downloads(self.on_progress, fetches=True)
 
     def build(self, cells: Sequence[Cell], *, strip: bool) -> Iterator[Result]:
         """Yields a result for each cell that cannot go along."""
@@ -69,8 +73,14 @@ class Pack:
         if isinstance(built, Parcel):
             if not built.folder.is_relative_to(site.top):
                 raise CannotRunError("it lies outside the repository, so it cannot be packed.")
-            self.parcels[cell] = built
+            self.parcels[cell] = self._with_downloads(cell, built)
         self.cells[cell] = packed
+
+    def _with_downloads(self, cell: Cell, parcel: Parcel) -> Parcel:
+        """The other machine has no network."""
+        files = {DOWNLOADS / name: file for name, file in self._downloads.files(cell).items()}
+        env = {download.VARIABLE: away(DOWNLOADS)} if files else {}
+        return replace(parcel, files=parcel.files | files, env=parcel.env | env)
 
     def _require_no_secret(self, cell: Cell, built: Parcel | Run) -> None:
         """A build can read a variable, and compile it in."""
@@ -86,7 +96,9 @@ class Pack:
         digests = dict(zip(sources.names(sources.files), map(digest, sources.files), strict=True))
         cells = {cell.name: packed for cell, packed in self.cells.items()}
         behind = sources.names(sources.behind)
-        plan = Plan(FORMAT, str(top), this_host(self.site), digests, behind, cells)
+        host = this_host(self.site)
+        host.places[str(DOWNLOADS)] = f"${download.VARIABLE}"
+        plan = Plan(FORMAT, str(top), host, digests, behind, cells)
         own = [file for name, file in sources.files.items() if name == file]
 
         def job(contents: Contents) -> object:

@@ -1,0 +1,17 @@
+//! What the ports share.
+
+use std::path::PathBuf;
+
+/// Tokenizers and tensors have errors of their own.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A model's folder, below the one that `ASRUN_DOWNLOADS` names, or else below `downloads`.
+pub fn folder(model: &str) -> PathBuf {
+    let downloads = std::env::var_os("ASRUN_DOWNLOADS").unwrap_or("downloads".into());
+    PathBuf::from(downloads).join(model)
+}
+
+/// The case to run: the first argument.
+pub fn case() -> String {
+    std::env::args().nth(1).unwrap_or_default()
+}
