@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 /// Tokenizers and tensors have errors of their own.
-pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub type Result<T = ()> =
+    std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// A model's folder, below the one that `ASRUN_DOWNLOADS` names, or else below `downloads`.
 pub fn folder(model: &str) -> PathBuf {
