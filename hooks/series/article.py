@@ -31,6 +31,7 @@ class FrontMatter(msgspec.Struct, frozen=True):
     libraries: dict[str, str] = {}  # a package, and a program that ran it
     paths: dict[str, list[str]] = {}
     tags: list[str] = []
+    crates: list[str] = []  # programs that a reader can download
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The MkDocs events. Each fires once for each language."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -12,6 +13,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
 
 from asrun import api
 from asrun.api import (
@@ -20,8 +22,9 @@ from asrun.api import (
     unknown,
 )
 from series import finish
-from series.article import PATHS, read_article
+from series.article import PATHS, Article, read_article
 from series.contents import Contents
+from series.crates import Crate
 from series.devices import coverage
 from series.failures import failures
 from series.render import render, words
@@ -65,7 +68,7 @@ class SeriesPlugin:
                 values = {"libraries": libraries, "minutes": finish.minutes(html)}
                 byline = self._render("byline", page, article=article, **values)
                 html = html.replace("</h1>", f"</h1>{byline}", 1)
-            html = _MARKER.sub(lambda marker: self._generated(page, *marker.groups()), html)
+            html = _MARKER.sub(lambda found: self._generated(page, article, *found.groups()), html)
         except AsrunError as error:
             if not self._serving:
                 raise PluginError(str(error)) from None
@@ -99,10 +102,29 @@ class SeriesPlugin:
             }
             split_index(Path(config.site_dir), others, tables)
 
-    on_post_build = CombinedEvent(_write_feed, _split_search)
+    def _write_crates(self, config: MkDocsConfig) -> None:
+        if self.language == _i18n(config).default_language:
+            for article in self.contents.articles.values():
+                crates = []
+                with suppress(AsrunError):  # its page has reported it
+                    crates = self._crates(article)
+                for crate in crates:
+                    crate.write(Path(config.site_dir))
 
-    def _generated(self, page: Page, name: str, argument: str) -> str:
+    on_post_build = CombinedEvent(_write_crates, _write_feed, _split_search)
+
+    def _crates(self, article: Article) -> list[Crate]:
+        try:
+            crates = [Crate(self.evidence, address) for address in article.meta.crates]
+        except AsrunError as error:
+            raise AsrunError(f"in 'crates': {error}", article.file.src_uri) from None
+        return [crate for crate in crates if crate.recorded]
+
+    def _generated(self, page: Page, article: Article, name: str, argument: str) -> str:
         match name:
+            case "crates":
+                href = partial(get_relative_url, other=page.url)
+                return self._render(name, page, crates=self._crates(article), href=href)
             case "paths" | "tags":
                 return self._render(name, page)
             case "devices" | "experiments":
@@ -114,7 +136,7 @@ class SeriesPlugin:
                 found = failures(self.evidence, self.contents, self._pages[self.language])
                 where = partial(scope, self.evidence, labels=Labels(self.language))
                 return self._render(name, page, failures=found, outcome=argument, scope=where)
-        names = ["paths", "tags", "devices", "experiments", "failures"]
+        names = ["crates", "paths", "tags", "devices", "experiments", "failures"]
         raise unknown("listing", name, names, page.file.src_uri)
 
     def _render(self, template: str, page: Page, **values: object) -> str:
