@@ -1,0 +1,198 @@
+"""One small model, saved in each of the ways that people save theirs.
+
+`python checkpoints.py save` writes the files that the Rust programs load.
+"""
+
+import io
+import json
+import sys
+import tempfile
+import warnings
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import save_file, save_model
+from torch import nn
+
+from checkpoint_files import are_current, filled, flattened
+from checkpoints_convert import convert
+
+FOLDER = Path(__file__).with_suffix("")
+warnings.filterwarnings("ignore", ".*(torch.jit|TorchScript)")  # deprecated, but files remain
+
+
+# ANCHOR: net
+class Net(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv = nn.Conv2d(2, 3, kernel_size=2)
+        self.bn = nn.BatchNorm2d(3)
+        self.fc1 = nn.Linear(3, 3)
+        self.fc2 = nn.Linear(3, 3)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        x = self.bn(self.conv(x)).flatten(1)
+        return self.fc2(self.fc1(x).tanh())
+        # ANCHOR_END: net
+
+
+def tied() -> Net:
+    net = filled(Net())
+    net.fc2.weight = net.fc1.weight
+    return net
+
+
+def mlp() -> nn.Module:
+    layers = nn.Sequential(nn.Linear(3, 3), nn.Tanh(), nn.Linear(3, 3))
+    return filled(nn.ModuleDict({"layers": layers}))
+
+
+def other_types() -> dict[str, torch.Tensor]:
+    return {
+        "embedding.weight": (torch.arange(8).view(4, 2) / 3).bfloat16(),
+        "int64": torch.tensor([1, 2, 3]),
+        "int32": torch.tensor([4, 5, 6], dtype=torch.int32),
+        "bool": torch.tensor([True, False, True]),
+    }
+
+
+def write_script(net: Net, path: Path) -> None:
+    """Without the debug entries, which name the folders of the machine that wrote them."""
+    buffer = io.BytesIO()
+    torch.jit.save(torch.jit.script(net), buffer)
+    with zipfile.ZipFile(buffer) as whole, zipfile.ZipFile(path, "w") as kept:
+        for name in whole.namelist():
+            if not name.endswith(".debug_pkl"):
+                kept.writestr(zipfile.ZipInfo(name), whole.read(name))
+
+
+def write_shards(state: dict[str, torch.Tensor], folder: Path) -> None:
+    shard = {key: f"model-0000{1 + key.startswith('fc')}-of-00002.safetensors" for key in state}
+    for name in set(shard.values()):
+        save_file({key: state[key] for key in state if shard[key] == name}, folder / name)
+    index = json.dumps({"weight_map": shard}, indent=2)
+    (folder / "model.safetensors.index.json").write_text(index + "\n")
+
+
+def write(folder: Path) -> None:
+    net = filled(Net())
+    state = net.state_dict()
+    optimizer = torch.optim.Adam(net.parameters(), lr=0)  # gains a state, and moves no weight
+    for parameter in net.parameters():
+        parameter.grad = torch.ones_like(parameter)
+    optimizer.step()
+    optimizer.zero_grad()
+    training = {"optimizer": optimizer.state_dict(), "epoch": 3}
+    weight = state["fc1.weight"]
+    layers = nn.Sequential(net.conv, net.bn, nn.Flatten(), net.fc1, nn.Tanh(), net.fc2)
+    for name, saved in {
+        "net.pth": state,
+        "net.bin": state,
+        "nested.pth": {"model": state} | training,
+        "nested.ckpt": {"state_dict": state} | training,
+        "module.pth": net,
+        "parallel.pth": nn.DataParallel(net).state_dict(),
+        "compiled.pth": torch.compile(net, backend="eager").state_dict(),
+        "channels_last.pth": filled(Net()).to(memory_format=torch.channels_last).state_dict(),
+        "transposed.pth": state | {"fc1.weight": weight.T.contiguous().T},
+        "sliced.pth": state | {"fc1.weight": torch.cat([-weight, weight], dim=1)[:, 3:]},
+        "flat.pth": flattened(state),
+        "tied.pth": tied().state_dict(),
+        "f16.pth": filled(Net()).half().state_dict(),
+        "bf16.pth": filled(Net()).bfloat16().state_dict(),
+        "types.pth": other_types(),
+        "parameters.pth": dict(net.named_parameters()),
+        "sequential.pth": layers.state_dict(),
+        "mlp.pth": mlp().state_dict(),
+    }.items():
+        torch.save(saved, folder / name)
+    torch.save(state, folder / "legacy.pth", _use_new_zipfile_serialization=False)
+    write_script(net, folder / "script.pt")
+    save_file(state, folder / "net.safetensors")
+    save_file(filled(Net()).bfloat16().state_dict(), folder / "bf16.safetensors")
+    save_file(mlp().state_dict(), folder / "mlp.safetensors")
+    save_file(other_types(), folder / "types.safetensors")
+    save_model(tied(), str(folder / "tied.safetensors"))
+    write_shards(state, folder)
+    arrays = {key: tensor.numpy() for key, tensor in state.items()}
+    np.savez(folder / "net.npz", **arrays)
+    np.savez_compressed(folder / "compressed.npz", **arrays)
+    for suffix in ("pth", "safetensors"):  # a download that stopped early
+        (folder / f"cut.{suffix}").write_bytes((folder / f"net.{suffix}").read_bytes()[:800])
+    # The hash is cut short, or a Git host would look for the object that it names.
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 4096\n"
+    (folder / "pointer.bin").write_text(pointer)
+    for name in ("tied", "types"):
+        convert(folder / f"{name}.pth", folder / f"{name}.converted.safetensors")
+
+
+# ANCHOR: kind
+def kind(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(24)
+    if start.startswith(b"PK"):
+        if not zipfile.is_zipfile(path):
+            return "zip archive, cut short"
+        names = zipfile.ZipFile(path).namelist()
+        if names[0].endswith(".npy"):
+            return "NumPy"
+        script = any(name.endswith("/constants.pkl") for name in names)
+        return "TorchScript" if script else "torch.save"
+    if start[8:9] == b"{":
+        return "safetensors"
+    if start.startswith(b"\x80"):
+        return "torch.save, old format"
+    if start.startswith(b"version https://git-lfs"):
+        return "Git LFS pointer"
+    return "unknown"
+    # ANCHOR_END: kind
+
+
+def show(key: str, tensor: torch.Tensor) -> None:
+    numbers = ", ".join(f"{number:.4f}" for number in tensor.flatten().tolist())
+    print(f"{key}: [{numbers}]")
+
+
+if sys.argv[1] == "save":
+    FOLDER.mkdir(exist_ok=True)
+    write(FOLDER)
+
+elif sys.argv[1] == "files":
+    print("files are current:", are_current(FOLDER, write))
+    state = torch.load(FOLDER / "flat.pth")
+    print("flat offset:", state["fc2.weight"].storage_offset())
+
+elif sys.argv[1] == "answer":
+    x = torch.arange(8.0).view(1, 2, 2, 2) / 4
+    show("net", filled(Net())(x))
+    show("tied", tied()(x))
+    show("mlp", mlp()["layers"](torch.ones(1, 3)))
+    show("row", other_types()["embedding.weight"][2])
+
+elif sys.argv[1] == "kind":
+    for name in "net.safetensors net.bin legacy.pth script.pt net.npz cut.pth pointer.bin".split():
+        print(f"{name}:", kind(FOLDER / name))
+    print("keys of nested.pth:", list(torch.load(FOLDER / "nested.pth")))
+
+elif sys.argv[1] == "convert":
+    same = []
+    with tempfile.TemporaryDirectory() as folder:
+        target = Path(folder) / "converted.safetensors"
+        for name in """legacy.pth nested.pth nested.ckpt module.pth script.pt parallel.pth
+            compiled.pth channels_last.pth transposed.pth sliced.pth flat.pth f16.pth
+            bf16.pth""".split():
+            convert(FOLDER / name, target, trusted=name in ("module.pth", "script.pt"))
+            if target.read_bytes() == (FOLDER / "net.safetensors").read_bytes():
+                same.append(name)
+    print("same as net.safetensors:", " ".join(same))
+
+elif sys.argv[1] == "strict":
+    try:
+        Net().load_state_dict(torch.load(FOLDER / "net.pth") | {"extra": torch.ones(1)})
+    except RuntimeError as error:
+        print("load error:", *str(error).split())
+
+else:
+    sys.exit(f"no case named {sys.argv[1]}")

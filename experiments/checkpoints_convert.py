@@ -1,0 +1,25 @@
+import re
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+
+
+def convert(source: Path, target: Path, trusted: bool = False) -> None:
+    # A whole module or TorchScript needs trusted=True, and can then run any code.
+    saved = torch.load(source, map_location="cpu", weights_only=not trusted)
+    for key in ("model", "state_dict"):
+        if isinstance(saved, dict) and key in saved:
+            saved = saved[key]
+    if isinstance(saved, torch.nn.Module):
+        saved = saved.state_dict()
+    tensors = {}
+    for key, tensor in saved.items():
+        if tensor.is_floating_point():
+            tensor = tensor.float()
+        elif tensor.dtype == torch.bool:
+            tensor = tensor.to(torch.uint8)  # candle has no bool
+        name = re.sub(r"^(module\.|_orig_mod\.)+", "", key)
+        # The copy has a storage of its own, in row order.
+        tensors[name] = tensor.clone(memory_format=torch.contiguous_format)
+    save_file(tensors, target)
