@@ -3,6 +3,7 @@
 `python checkpoints.py save` writes the files that the Rust programs load.
 """
 
+import argparse
 import io
 import json
 import sys
@@ -71,7 +72,9 @@ def write_script(net: Net, path: Path) -> None:
 def write_shards(state: dict[str, torch.Tensor], folder: Path) -> None:
     shard = {key: f"model-0000{1 + key.startswith('fc')}-of-00002.safetensors" for key in state}
     for name in set(shard.values()):
-        save_file({key: state[key] for key in state if shard[key] == name}, folder / name)
+        part = {key: state[key] for key in state if shard[key] == name}
+        save_file(part, folder / name)
+        torch.save(part, (folder / f"pytorch_{name}").with_suffix(".bin"))
     index = json.dumps({"weight_map": shard}, indent=2)
     (folder / "model.safetensors.index.json").write_text(index + "\n")
 
@@ -92,6 +95,7 @@ def write(folder: Path) -> None:
         "net.bin": state,
         "nested.pth": {"model": state} | training,
         "nested.ckpt": {"state_dict": state} | training,
+        "extras.pth": {"model": state, "args": argparse.Namespace(lr=0.1), "best": np.float64(0.9)},
         "module.pth": net,
         "parallel.pth": nn.DataParallel(net).state_dict(),
         "compiled.pth": torch.compile(net, backend="eager").state_dict(),
@@ -182,8 +186,9 @@ elif sys.argv[1] == "convert":
         target = Path(folder) / "converted.safetensors"
         for name in """legacy.pth nested.pth nested.ckpt module.pth script.pt parallel.pth
             compiled.pth channels_last.pth transposed.pth sliced.pth flat.pth f16.pth
-            bf16.pth""".split():
-            convert(FOLDER / name, target, trusted=name in ("module.pth", "script.pt"))
+            bf16.pth extras.pth net.npz compressed.npz""".split():
+            trusted = name in ("module.pth", "script.pt", "extras.pth")
+            convert(FOLDER / name, target, trusted)
             if target.read_bytes() == (FOLDER / "net.safetensors").read_bytes():
                 same.append(name)
     print("same as net.safetensors:", " ".join(same))

@@ -1,13 +1,16 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import save_file
 
 
 def convert(source: Path, target: Path, trusted: bool = False) -> None:
-    # A whole module or TorchScript needs trusted=True, and can then run any code.
-    saved = torch.load(source, map_location="cpu", weights_only=not trusted)
+    if source.suffix == ".npz":
+        saved = {key: torch.tensor(array) for key, array in np.load(source).items()}
+    else:
+        saved = torch.load(source, map_location="cpu", weights_only=not trusted)
     for key in ("model", "state_dict"):
         if isinstance(saved, dict) and key in saved:
             saved = saved[key]

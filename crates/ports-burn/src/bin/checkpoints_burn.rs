@@ -87,7 +87,7 @@ fn show(key: &str, net: &Net) {
 /// Prints an error's first line. The case `missing` shows a whole one.
 fn report(key: &str, error: impl ToString) {
     let error = error.to_string();
-    println!("{key} error: {}", error.lines().next().unwrap_or("").trim_end());
+    println!("{key} error: {}", error.lines().next().unwrap_or(""));
 }
 
 fn run(key: &str, mut store: impl ModuleStore) {
@@ -136,6 +136,7 @@ fn nested() {
     for (file, key) in [("nested.pth", "model"), ("nested.ckpt", "state_dict")] {
         run(key, pth(file).with_top_level_key(key));
     }
+    run("extras.pth", pth("extras.pth").with_top_level_key("model"));
 }
 
 fn tied() {
@@ -205,7 +206,18 @@ fn shards() -> Result {
     load_f32(&mut net, tensors)?;
     // ANCHOR_END: shards
     show("all shards", &net);
-    println!("refuses none: {}", load_f32(&mut new(), vec![]).is_err());
+    let (mut net, mut tensors) = (new(), Vec::new());
+    for n in [1, 2] {
+        let mut store = pth(&format!("pytorch_model-0000{n}-of-00002.bin"))
+            .map_indices_contiguous(false);
+        tensors.extend(store.get_all_tensors()?.values().cloned());
+    }
+    println!(
+        "refuses a part: {}",
+        load_f32(&mut new(), tensors[1..].to_vec()).is_err()
+    );
+    load_f32(&mut net, tensors)?;
+    show("bin shards", &net);
     Ok(())
 }
 

@@ -88,7 +88,7 @@ fn main() -> Result {
         Tensor::<3>::from_data(TensorData::new::<f32, _>(numbers, [2, 3, 4]), &device);
     match ports_burn::case().as_str() {
         "direct" => direct(&device)?,
-        "renamed" => renamed(&device),
+        "renamed" => renamed(&device)?,
         "right" => right(x, &device)?,
         "wrong" => wrong(x, &device)?,
         "guard" => guard(&device),
@@ -118,13 +118,16 @@ fn direct(device: &Device) -> Result {
     Ok(())
 }
 
-fn renamed(device: &Device) {
+fn renamed(device: &Device) -> Result {
     let mut lstm = LstmConfig::new(4, 2, true).init(device);
-    let mut store = PytorchStore::from_file("lstm.pth")
+    let store = PytorchStore::from_file("lstm.pth")
         .with_key_remapping("weight_ih_l0", "input_gate.input_transform.weight");
-    if let Err(error) = lstm.load_from(&mut store) {
-        println!("renamed error: {error}");
+    // Without validation, the errors come as a list, and not inside a long summary.
+    let mut store = store.validate(false).allow_partial(true);
+    for error in lstm.load_from(&mut store)?.errors {
+        println!("load error: {error}");
     }
+    Ok(())
 }
 
 fn lstm(config: LstmConfig, gates: &[&str], device: &Device) -> Result<Lstm> {

@@ -1,6 +1,6 @@
 //! Each kind of PyTorch checkpoint, given to candle's loaders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use candle_core::pickle::read_pth_tensor_info;
 use candle_core::{DType::F32, Device, Result, Tensor};
@@ -50,7 +50,7 @@ fn main() -> ports_candle::Result {
         }
         "half" => half(),
         "types" => types()?,
-        "shards" => shards(),
+        "shards" => shards()?,
         "keys" => keys()?,
         "rename" => rename()?,
         "strict" => strict()?,
@@ -140,6 +140,7 @@ fn nested() {
     for (file, key) in [("nested.pth", "model"), ("nested.ckpt", "state_dict")] {
         run(key, VarBuilder::from_pth_with_state(file, F32, key, CPU));
     }
+    run("extras.pth", VarBuilder::from_pth_with_state("extras.pth", F32, "model", CPU));
 }
 
 fn tied() {
@@ -173,21 +174,35 @@ fn types() -> Result<()> {
     Ok(())
 }
 
-fn shards() {
+fn shards() -> Result<()> {
     let files =
         ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"];
     run("index", safetensors(&["model.safetensors.index.json"]));
     run("first shard", safetensors(&files[..1]));
     run("all shards", safetensors(&files));
+    let files = [1, 2].map(|n| format!("pytorch_model-0000{n}-of-00002.bin"));
+    // ANCHOR: shards
+    let mut tensors = HashMap::new();
+    for file in files {
+        tensors.extend(candle_core::pickle::read_all(file)?);
+    }
+    let vb = VarBuilder::from_tensors(tensors, F32, &Device::Cpu);
+    // ANCHOR_END: shards
+    run("bin shards", Ok(vb));
+    Ok(())
 }
 
 fn keys() -> Result<()> {
     // ANCHOR: keys
     let tensors = read_pth_tensor_info("sequential.pth", false, None)?;
-    let keys: Vec<_> = tensors.iter().map(|tensor| &tensor.name).collect();
+    let keys: BTreeSet<_> = tensors.iter().map(|tensor| &tensor.name).collect();
     // ANCHOR_END: keys
-    println!("sequential.pth: {keys:?}");
-    println!("nested.pth: {}", read_pth_tensor_info("nested.pth", false, None)?.len());
+    let weights: Vec<_> = keys.iter().filter(|key| key.ends_with("weight")).collect();
+    println!("weights: {weights:?}");
+    println!(
+        "tensors in nested.pth: {}",
+        read_pth_tensor_info("nested.pth", false, None)?.len()
+    );
     Ok(())
 }
 

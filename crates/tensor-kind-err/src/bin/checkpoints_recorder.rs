@@ -1,8 +1,5 @@
 //! Code for older versions of burn, which loaded a checkpoint through a recorder.
 
-use burn::record::FullPrecisionSettings;
-use burn_import::pytorch::PyTorchFileRecorder;
+use burn::record::{FullPrecisionSettings, Recorder};
 
-fn main() {
-    let _recorder = PyTorchFileRecorder::<FullPrecisionSettings>::default();
-}
+fn main() {}
