@@ -136,7 +136,7 @@ def write(folder: Path) -> None:
 def kind(path: Path) -> str:
     with path.open("rb") as file:
         start = file.read(24)
-    if start.startswith(b"PK"):
+    if start.startswith(b"PK\x03\x04"):
         if not zipfile.is_zipfile(path):
             return "zip archive, cut short"
         names = zipfile.ZipFile(path).namelist()
