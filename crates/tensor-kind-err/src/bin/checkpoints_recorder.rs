@@ -1,0 +1,5 @@
+//! Code for older versions of burn, which loaded a checkpoint through a recorder.
+
+use burn::record::{FullPrecisionSettings, Recorder};
+
+fn main() {}
