@@ -37,12 +37,12 @@ check: $(VENV)/.experiments rust
 check-slow:
 	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next check-search
 
-# candle on emulated Arm and with AVX2.
+# candle on emulated Arm and with AVX2, and the builds that must fail.
 check-processors: $(VENV)/.site rust
 	@command -v qemu-aarch64 >/dev/null && command -v aarch64-linux-gnu-g++ >/dev/null \
 		|| $(call apt,g++-aarch64-linux-gnu qemu-user)
 	rustup target add aarch64-unknown-linux-gnu
-	$(BIN)/asrun check --device arm64,avx2 --require arm64,avx2 $(ARGS)
+	$(BIN)/asrun check --device arm64,avx2,scratch --require arm64,avx2,scratch $(ARGS)
 
 # burn on Mesa's software GPU.
 check-wgpu: $(VENV)/.site rust

@@ -1,0 +1,1 @@
+//! Empty: `experiments/building.sh` builds single dependencies of this crate.
