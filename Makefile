@@ -18,7 +18,7 @@ apt = { $(call need,apt-get,Install what Debian calls $(1) yourself.); \
 	$$sudo apt-get update -qq && $$sudo apt-get install -y -qq $(1); }
 
 .PHONY: site pages serve check test lint bench pack-cuda rust rust-if-needed
-.PHONY: check-slow check-processors check-wgpu check-next check-search explore
+.PHONY: check-slow check-processors check-wgpu check-next check-search check-speed explore
 
 site: $(VENV)/.experiments $(VENDOR) rust-if-needed
 	$(BIN)/mkdocs build --strict $(ARGS)
@@ -35,7 +35,8 @@ check: $(VENV)/.experiments rust
 
 # What .ci/run has no time for. It needs an x86-64 machine; on Debian it installs the rest.
 check-slow:
-	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next check-search
+	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next check-search \
+		check-speed
 
 # candle on emulated Arm and with AVX2, and the builds that must fail.
 check-processors: $(VENV)/.site rust
@@ -57,6 +58,10 @@ check-next: $(VENV)/.site rust
 # The search that backs each "same" of the operation table.
 check-search: $(VENV)/.experiments rust
 	$(BIN)/asrun check --device search $(ARGS)
+
+# The claims of the page on speed, against new timings.
+check-speed: $(VENV)/.experiments rust
+	$(BIN)/asrun check --device timed --require timed $(ARGS)
 
 # Differences that the operation table's inputs hide: make explore ARGS="avg_pool2d --count 1000"
 explore: $(VENV)/.experiments rust

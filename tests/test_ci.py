@@ -13,7 +13,7 @@ from project import REPO
 
 SCRIPT = (REPO / ".ci/run").read_text()
 GUARD = shlex.split(re.search(r"/asrun (status .*)", SCRIPT)[1])
-SLOW = ("arm64", "avx2", "lavapipe", "search")
+SLOW = ("arm64", "avx2", "scratch", "lavapipe", "search", "timed")
 
 
 def run(*command):

@@ -33,8 +33,9 @@ jobs:
         with:
           path: |
             ~/.cargo/registry
+            ~/.cache/asrun/downloads
             ${{ env.CARGO_TARGET_DIR }}
-          key: cargo-${{ runner.os }}-${{ hashFiles('rust-toolchain.toml', 'crates/Cargo.lock', 'crates/**/Cargo.toml') }}
+          key: cargo-${{ runner.os }}-${{ hashFiles('rust-toolchain.toml', 'crates/**/Cargo.lock', 'crates/**/Cargo.toml') }}
       - run: make check ARGS="--device cpu --version locked"
 
   deploy:

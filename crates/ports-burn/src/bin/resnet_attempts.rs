@@ -44,7 +44,9 @@ fn main() -> Result {
             resnet = ResNet::new(explicit, &device);
             resnet.load_from(&mut remapped())?;
             if case() == "valid" {
+                // ANCHOR: valid
                 resnet = resnet.valid();
+                // ANCHOR_END: valid
                 device = Device::flex();
             }
         }

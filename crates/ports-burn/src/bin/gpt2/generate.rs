@@ -33,13 +33,14 @@ pub fn tokenizer() -> Result<Tokenizer> {
 }
 
 // ANCHOR: greedy
-/// 20 tokens, and the logits from which each was chosen.
+/// The new tokens, and the logits from which each was chosen.
 pub fn greedy(
     prompt: &[u32],
+    count: usize,
     mut forward: impl FnMut(&[u32], usize) -> Tensor<1>,
 ) -> (Vec<u32>, Tensor<2>) {
     let (mut ids, mut start, mut steps) = (prompt.to_vec(), 0, Vec::new());
-    for _ in 0..20 {
+    for _ in 0..count {
         let logits = forward(&ids[start..], start); // only what the cache has not seen
         start = ids.len();
         ids.push(logits.clone().argmax(0).into_scalar());

@@ -15,14 +15,12 @@ const LAYERS: usize = 6;
 pub type Cache = Option<[Tensor<4>; 2]>;
 
 #[derive(Module, Debug)]
-pub struct Block {
+struct Block {
     ln_1: LayerNorm,
     qkv: Linear,
     out: Linear,
     ln_2: LayerNorm,
     up: Linear,
-    #[module(skip)]
-    pub gelu: fn(Tensor<3>) -> Tensor<3>,
     down: Linear,
 }
 
@@ -35,7 +33,6 @@ impl Block {
             out: linear(WIDTH, WIDTH),
             ln_2: LayerNormConfig::new(WIDTH).init(device),
             up: linear(WIDTH, 4 * WIDTH),
-            gelu: gelu_approximate, // the tanh form, which config.json calls gelu_new
             down: linear(4 * WIDTH, WIDTH),
         }
     }
@@ -69,8 +66,9 @@ impl Block {
         cache: &mut Cache,
     ) -> Tensor<3> {
         let x = x.clone() + self.attend(self.ln_1.forward(x), future, cache);
-        x.clone()
-            + self.down.forward((self.gelu)(self.up.forward(self.ln_2.forward(x))))
+        // The tanh form, which config.json calls gelu_new.
+        let hidden = gelu_approximate(self.up.forward(self.ln_2.forward(x.clone())));
+        x + self.down.forward(hidden)
     }
 }
 // ANCHOR_END: block
@@ -80,7 +78,7 @@ impl Block {
 pub struct Gpt2 {
     wte: Embedding,
     wpe: Embedding,
-    pub h: Vec<Block>,
+    h: Vec<Block>,
     ln_f: LayerNorm,
     #[module(skip)]
     pub future: fn(usize, usize, &Device) -> Tensor<2, Bool>,

@@ -3,6 +3,7 @@
 mod generate;
 mod model;
 
+use candle_nn::ops::log_softmax;
 use generate::{PROMPT, greedy, tokenizer, weights};
 use model::{Gpt2, cache};
 
@@ -16,10 +17,11 @@ fn main() -> ports_candle::Result {
     // ANCHOR_END: run
 
     let sample = |row: Vec<f32>| row.into_iter().step_by(1000).collect::<Vec<_>>();
-    let samples: Vec<_> = logits.to_vec2()?.into_iter().map(sample).collect();
+    let samples: Vec<_> =
+        log_softmax(&logits, 1)?.to_vec2()?.into_iter().map(sample).collect();
     println!("text: {:?}", tokenizer.decode(&tokens, false)?);
     println!("tokens: {tokens:?}");
     println!("best logits: {:.5?}", logits.max(1)?.to_vec1::<f32>()?);
-    println!("every 1000th logit: {samples:.5?}");
+    println!("log-probabilities: {samples:.5?}");
     Ok(())
 }
