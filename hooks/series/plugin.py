@@ -63,6 +63,7 @@ class SeriesPlugin:
         try:
             if article.fault:
                 raise article.fault
+            self._crates(article)  # for its errors, also on a page that has no link
             if article.meta.date:
                 libraries = finish.libraries(article, self.evidence)
                 values = {"libraries": libraries, "minutes": finish.minutes(html)}

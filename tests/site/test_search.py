@@ -36,21 +36,44 @@ QUERIES = {
 }
 
 
+PORTS = "minilm resnet gpt2 checkpoints recurrent training building".split()
+
+
+def results(page, query):
+    links = page.locator(".md-search-result__link")
+    for text, state in (("", "detached"), (query, "attached")):
+        page.fill(".md-search__input", text)
+        page.press(".md-search__input", "End")
+        links.first.wait_for(state=state)
+    return links.evaluate_all("links => links.map((link) => link.href)")
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_first_result_is_the_right_page(read, site, language):
     home = LANGUAGES[language]
     reader = read(home + "tags/")
-    page, links = reader.page, reader.page.locator(".md-search-result__link")
-    first = {}
+    page, first = reader.page, {}
     for query in QUERIES[language]:
-        for text, state in (("", "detached"), (query, "attached")):
-            page.fill(".md-search__input", text)
-            page.press(".md-search__input", "End")
-            links.first.wait_for(state=state)
-        urls = links.evaluate_all("links => links.map((link) => link.href)")
+        urls = results(page, query)
         assert {url.startswith(site.url + "zh/") for url in urls} == {language == "zh"}
         first[query] = urls[0].removeprefix(site.url + home).partition("/")[0]
     assert {q: name for q, name in first.items() if name not in QUERIES[language][q].split()} == {}
     assert reader.barriers() == [] and reader.faults == []
     page.press(".md-search__input", "Enter")
     page.wait_for_url(f"{site.url}{home}{first[query]}/**")
+
+
+@pytest.mark.parametrize("home", LANGUAGES.values())
+def test_each_error_of_a_port_finds_a_page_that_shows_it(read, site, home):
+    shown = {
+        " ".join(item.samp.text.split()): {link["href"].split("/")[1] for link in item.select("a")}
+        for item in site.html(home + "errors/").select(".series-failures li")
+    }
+    assert set(PORTS) <= set().union(*shown.values())
+    page, astray = read(home + "tags/").page, {}
+    for message, pages in shown.items():
+        if pages & set(PORTS):
+            first = results(page, message)[0].removeprefix(site.url + home).partition("/")[0]
+            if first not in pages:
+                astray[message] = first
+    assert astray == {}

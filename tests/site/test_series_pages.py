@@ -158,6 +158,7 @@ def test_a_new_page_needs_only_its_front_matter(tmp_path):
         ("paths: { tensor: [compte] }", "compute"),
         ("tags: candle", "$.tags"),
         ("libraries: { candle: p05/candel }", "p05/candle"),
+        ("crates: [p05/torch]", "not a crate's program"),
     ],
 )
 def test_bad_front_matter_is_named(tmp_path, front, message):
