@@ -28,7 +28,7 @@ import json, os, runpy, sys
 for script, case, device in json.loads(sys.argv[1]):
     sys.argv, os.environ["ASRUN_DEVICE"] = [script, case], device
     try:
-        runpy.run_path(script, run_name="__main__")
+        runpy.run_path(os.path.abspath(script), run_name="__main__")
         ending = "ok"
     except BaseException as error:
         ending = str(error)

@@ -23,6 +23,7 @@ mod layers;
 mod reduction;
 
 fn main() {
+    row::device(); // Without it, stop here: in a row, the panic would be a result.
     indexing::rows();
     arithmetic::rows();
     reduction::rows();
