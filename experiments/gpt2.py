@@ -30,8 +30,8 @@ print("tied:", gpt2.lm_head.weight is gpt2.transformer.wte.weight)
 print(f"narrowest lead: {(best - second).min():.3f}")
 print(f"largest size: {logits.abs().max():.0f}")
 print("best logits:", best.double().round(decimals=5).tolist())
-samples = logits.log_softmax(1)[:, ::1000]
-print("log-probabilities:", samples.double().round(decimals=5).tolist())
+samples = logits.double().log_softmax(1)[:, ::1000]
+print("log-probabilities:", samples.round(decimals=5).tolist())
 with torch.no_grad():
     exact = gpt2.double()(made.sequences).logits[0, -21:-1]
 print(f"from float64: {(logits - exact).abs().max():.5f}")

@@ -4,8 +4,8 @@ mod generate;
 mod model;
 
 use burn::store::ModuleSnapshot;
-use burn::tensor::Device;
 use burn::tensor::activation::log_softmax;
+use burn::tensor::{DType, Device};
 use generate::{PROMPT, greedy, renamed, tokenizer};
 use model::{Gpt2, cache};
 
@@ -19,8 +19,10 @@ fn main() -> ports_burn::Result {
         greedy(&prompt, 20, |ids, start| gpt2.forward(ids, start, &mut cache));
     // ANCHOR_END: run
 
-    let all = log_softmax(logits.clone(), 1).into_data().try_to_vec::<f32>()?;
-    let sample = |row: &[f32]| row.iter().copied().step_by(1000).collect::<Vec<_>>();
+    // In f64, since a sum over the whole vocabulary has errors of its own.
+    let logs = log_softmax(logits.clone().cast(DType::F64), 1);
+    let all = logs.into_data().try_to_vec::<f64>()?;
+    let sample = |row: &[f64]| row.iter().copied().step_by(1000).collect::<Vec<_>>();
     let samples: Vec<_> = all.chunks(logits.dims()[1]).map(sample).collect();
     println!("text: {:?}", tokenizer.decode(&tokens, false)?);
     println!("tokens: {tokens:?}");

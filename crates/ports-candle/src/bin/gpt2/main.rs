@@ -3,6 +3,7 @@
 mod generate;
 mod model;
 
+use candle_core::DType;
 use candle_nn::ops::log_softmax;
 use generate::{PROMPT, greedy, tokenizer, weights};
 use model::{Gpt2, cache};
@@ -16,9 +17,10 @@ fn main() -> ports_candle::Result {
         greedy(&prompt, |ids, start| gpt2.forward(ids, start, &mut cache))?;
     // ANCHOR_END: run
 
-    let sample = |row: Vec<f32>| row.into_iter().step_by(1000).collect::<Vec<_>>();
-    let samples: Vec<_> =
-        log_softmax(&logits, 1)?.to_vec2()?.into_iter().map(sample).collect();
+    // In f64, since a sum over the whole vocabulary has errors of its own.
+    let logs = log_softmax(&logits.to_dtype(DType::F64)?, 1)?;
+    let sample = |row: Vec<f64>| row.into_iter().step_by(1000).collect::<Vec<_>>();
+    let samples: Vec<_> = logs.to_vec2()?.into_iter().map(sample).collect();
     println!("text: {:?}", tokenizer.decode(&tokens, false)?);
     println!("tokens: {tokens:?}");
     println!("best logits: {:.5?}", logits.max(1)?.to_vec1::<f32>()?);
