@@ -19,6 +19,7 @@ from torch import nn
 
 from checkpoint_files import are_current, filled, flattened
 from checkpoints_convert import convert
+from checkpoints_yolo import rename
 
 FOLDER = Path(__file__).with_suffix("")
 warnings.filterwarnings("ignore", ".*(torch.jit|TorchScript)")  # deprecated, but files remain
@@ -48,6 +49,24 @@ def tied() -> Net:
 def mlp() -> nn.Module:
     layers = nn.Sequential(nn.Linear(3, 3), nn.Tanh(), nn.Linear(3, 3))
     return filled(nn.ModuleDict({"layers": layers}))
+
+
+def uneven() -> nn.Module:
+    """Only the first block has `ln0`, as in RWKV."""
+    first = nn.ModuleDict({"ln0": nn.LayerNorm(3), "fc": nn.Linear(3, 3)})
+    second = nn.ModuleDict({"fc": nn.Linear(3, 3)})
+    return filled(nn.ModuleDict({"blocks": nn.ModuleList([first, second])}))
+
+
+def yolo() -> nn.Module:
+    """Three batch norms, each where Ultralytics' YOLOv8 has one."""
+    first, neck, head = (nn.ModuleDict({"bn": nn.BatchNorm2d(3)}) for _ in range(3))
+    layers = {
+        "0": first,
+        "12": nn.ModuleDict({"m": nn.ModuleList([nn.ModuleDict({"cv1": neck})])}),
+        "22": nn.ModuleDict({"cv2": nn.ModuleList([nn.ModuleList([head])])}),
+    }
+    return filled(nn.ModuleDict({"model": nn.ModuleDict(layers)}))
 
 
 def other_types() -> dict[str, torch.Tensor]:
@@ -108,6 +127,8 @@ def write(folder: Path) -> None:
         "bf16.pth": filled(Net()).bfloat16().state_dict(),
         "types.pth": other_types(),
         "parameters.pth": dict(net.named_parameters()),
+        "keep_vars.pth": net.state_dict(keep_vars=True),
+        "uneven.pth": uneven().state_dict(),
         "sequential.pth": layers.state_dict(),
         "mlp.pth": mlp().state_dict(),
     }.items():
@@ -119,6 +140,8 @@ def write(folder: Path) -> None:
     save_file(mlp().state_dict(), folder / "mlp.safetensors")
     save_file(other_types(), folder / "types.safetensors")
     save_model(tied(), str(folder / "tied.safetensors"))
+    save_file(yolo().state_dict(), folder / "yolo.safetensors")
+    rename(folder / "yolo.safetensors", folder / "yolo.renamed.safetensors")
     write_shards(state, folder)
     arrays = {key: tensor.numpy() for key, tensor in state.items()}
     np.savez(folder / "net.npz", **arrays)
@@ -174,6 +197,31 @@ elif sys.argv[1] == "answer":
     show("tied", tied()(x))
     show("mlp", mlp()["layers"](torch.ones(1, 3)))
     show("row", other_types()["embedding.weight"][2])
+
+elif sys.argv[1] == "others":
+    x = torch.arange(3.0).view(1, 3)
+    first, second = uneven()["blocks"]
+    show("uneven", second["fc"](first["fc"](first["ln0"](x))))
+    x = x.view(1, 3, 1, 1)
+    for layer in yolo().modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            x = layer(x)
+    show("yolo", x)
+    state = torch.load(FOLDER / "keep_vars.pth")
+    print("parameters:", sum(isinstance(tensor, nn.Parameter) for tensor in state.values()))
+    print("entries:", len(state))
+
+elif sys.argv[1] == "activation":
+    for activation in (nn.Tanh(), nn.ReLU()):
+        model = filled(nn.Sequential(nn.Linear(3, 3), activation, nn.Linear(3, 3)))
+        buffer = io.BytesIO()
+        torch.save(model.state_dict(), buffer)
+        name = type(activation).__name__
+        show(name, model(torch.ones(1, 3)))
+        # The id that PyTorch gives to each save is no part of the contents.
+        with zipfile.ZipFile(buffer) as archive:
+            entries = [entry for entry in archive.infolist() if "/data" in entry.filename]
+        print(f"{name} checksums:", [entry.CRC for entry in entries])
 
 elif sys.argv[1] == "kind":
     for name in "net.safetensors net.bin legacy.pth script.pt net.npz cut.pth pointer.bin".split():

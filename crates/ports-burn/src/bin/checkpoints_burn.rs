@@ -1,8 +1,11 @@
 //! Each kind of PyTorch checkpoint, given to burn's stores.
 
-use burn::module::Module;
+use burn::module::{Module, Param};
 use burn::nn::conv::{Conv2d, Conv2dConfig};
-use burn::nn::{BatchNorm, BatchNormConfig, EmbeddingConfig, Linear, LinearConfig};
+use burn::nn::{
+    BatchNorm, BatchNormConfig, EmbeddingConfig, LayerNorm, LayerNormConfig, Linear,
+    LinearConfig,
+};
 use burn::store::burn_pack::Tensor as Saved;
 use burn::store::{
     FloatCastAdapter, ModuleAdapter, ModuleSnapshot, ModuleStore, PyTorchToBurnAdapter,
@@ -58,6 +61,8 @@ fn main() -> Result {
         "shards" => shards()?,
         "keys" => keys()?,
         "rename" => rename(),
+        "gamma" => gamma()?,
+        "optional" => optional()?,
         "missing" => missing(),
         "strict" => strict()?,
         other => return Err(format!("no case named {other}").into()),
@@ -297,5 +302,84 @@ fn strict() -> Result {
         println!("{file} is_success: {}", result.is_success());
         show(file, &net);
     }
+    Ok(())
+}
+
+/// A layer of one's own, with the names that burn gives to a norm's parameters.
+#[derive(Module, Debug)]
+struct OwnNorm {
+    gamma: Param<Tensor<1>>,
+    beta: Param<Tensor<1>>,
+}
+
+fn print_missing(
+    key: &str,
+    mut model: impl Module,
+    mut store: impl ModuleStore<Error: std::error::Error + Send + Sync + 'static>,
+) -> Result {
+    let result = model.load_from(&mut store)?;
+    let mut missing: Vec<_> = result.missing.iter().map(|(name, _)| name).collect();
+    missing.sort();
+    println!("{key}, missing: {missing:?}");
+    Ok(())
+}
+
+fn gamma() -> Result {
+    let norm = || BatchNormConfig::new(3).init(&Device::flex());
+    let pth = || pth("net.pth").with_key_remapping(r"^bn\.", "").allow_partial(true);
+    let bare = || {
+        SafetensorsStore::from_file("net.safetensors")
+            .with_key_remapping(r"^bn\.", "")
+            .allow_partial(true)
+    };
+    print_missing("PytorchStore", norm(), pth())?;
+    print_missing("no adapter", norm(), bare())?;
+    print_missing("adapter", norm(), bare().with_from_adapter(PyTorchToBurnAdapter))?;
+    let own = || OwnNorm { gamma: norm().gamma, beta: norm().beta };
+    print_missing("own layer", own(), pth())?;
+    let renamed = pth()
+        .with_key_remapping("^weight$", "gamma")
+        .with_key_remapping("^bias$", "beta");
+    print_missing("own layer renamed", own(), renamed)
+}
+
+// ANCHOR: optional
+#[derive(Module, Debug)]
+struct Block {
+    ln0: Option<LayerNorm>,
+    fc: Linear,
+}
+// ANCHOR_END: optional
+
+#[derive(Module, Debug)]
+struct Uneven {
+    blocks: Vec<Block>,
+}
+
+fn uneven(norms: usize) -> Uneven {
+    let block = |index| Block {
+        ln0: (index < norms).then(|| LayerNormConfig::new(3).init(&Device::flex())),
+        fc: LinearConfig::new(3, 3).init(&Device::flex()),
+    };
+    Uneven { blocks: (0..2).map(block).collect() }
+}
+
+fn optional() -> Result {
+    print_missing(
+        "ln0 in each block",
+        uneven(2),
+        pth("uneven.pth").allow_partial(true),
+    )?;
+    let mut model = uneven(1);
+    model.load_from(&mut pth("uneven.pth"))?;
+    let mut x = Tensor::<2>::from_floats([[0., 1., 2.]], &Device::flex());
+    for block in &model.blocks {
+        if let Some(norm) = &block.ln0 {
+            x = norm.forward(x);
+        }
+        x = block.fc.forward(x);
+    }
+    let output: Vec<f32> = x.into_data().iter().collect();
+    println!("ln0 in the first: {output:.4?}");
     Ok(())
 }

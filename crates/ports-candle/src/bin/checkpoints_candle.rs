@@ -54,6 +54,8 @@ fn main() -> ports_candle::Result {
         "keys" => keys()?,
         "rename" => rename()?,
         "strict" => strict()?,
+        "parameters" => parameters()?,
+        "yolo" => yolo(),
         other => return Err(format!("no case named {other}").into()),
     }
     Ok(())
@@ -253,4 +255,24 @@ fn strict() -> Result<()> {
         // ANCHOR_END: strict
     }
     Ok(())
+}
+
+fn parameters() -> Result<()> {
+    println!("entries: {}", candle_core::pickle::read_all("keep_vars.pth")?.len());
+    pickles(&["keep_vars.pth"]);
+    Ok(())
+}
+
+/// Asks for three of the batch norms of candle's YOLOv8 example, by their names there.
+fn yolo() {
+    let output = |file| {
+        let vb = safetensors(&[file])?;
+        let mut x = Tensor::arange(0f32, 3., CPU)?.reshape((1, 3, 1, 1))?;
+        for name in ["net.b1.0.bn", "fpn.n1.bottleneck.0.cv1.bn", "head.cv2.0.0.bn"] {
+            x = x.apply_t(&candle_nn::batch_norm(3, 1e-5, vb.pp(name))?, false)?;
+        }
+        Ok(x)
+    };
+    report("as saved", output("yolo.safetensors"));
+    report("renamed", output("yolo.renamed.safetensors"));
 }

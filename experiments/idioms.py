@@ -1,0 +1,34 @@
+"""Assignments through a slice or a mask, and buckets, as PyTorch writes them."""
+
+import sys
+
+import torch
+
+x = torch.tensor([[2.0, 4.0], [6.0, 8.0], [3.0, 9.0]])
+
+if sys.argv[1] == "slice":
+    # ANCHOR: slice
+    x[:, 0] = 1
+    # ANCHOR_END: slice
+    print("x:", x.flatten().tolist())
+
+elif sys.argv[1] == "mask":
+    count = torch.tensor([[2.0], [0.0], [3.0]])
+    # ANCHOR: mask
+    mask = count.squeeze(-1) > 0
+    x[mask] = x[mask] / count[mask]
+    # ANCHOR_END: mask
+    print("x:", x.flatten().tolist())
+    print("rows picked:", len(x[mask]))
+
+elif sys.argv[1] == "buckets":
+    edges = torch.tensor([3.0, 5.0, 8.0])
+    # ANCHOR: buckets
+    left = torch.bucketize(x, edges)
+    right = torch.bucketize(x, edges, right=True)
+    # ANCHOR_END: buckets
+    print("left:", left.flatten().tolist())
+    print("right:", right.flatten().tolist())
+
+else:
+    sys.exit(f"no case named {sys.argv[1]}")
