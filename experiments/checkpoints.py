@@ -20,6 +20,9 @@ from torch import nn
 from checkpoint_files import are_current, filled, flattened
 from checkpoints_convert import convert
 from checkpoints_yolo import rename
+from device import cpu_only
+
+cpu_only()
 
 FOLDER = Path(__file__).with_suffix("")
 warnings.filterwarnings("ignore", ".*(torch.jit|TorchScript)")  # deprecated, but files remain

@@ -8,6 +8,10 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
+from device import cpu_only
+
+cpu_only()
+
 logging.disable_progress_bar()
 logging.set_verbosity_error()
 folder = Path(os.environ["ASRUN_DOWNLOADS"], "distilbert/distilgpt2")

@@ -4,6 +4,10 @@ import sys
 
 import torch
 
+from device import cpu_only
+
+cpu_only()
+
 x = torch.tensor([[2.0, 4.0], [6.0, 8.0], [3.0, 9.0]])
 
 if sys.argv[1] == "slice":

@@ -4,6 +4,10 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
+from device import cpu_only
+
+cpu_only()
+
 RECORDS = Path(__file__).parent / "records" / "layers"
 LINES = {
     "candle/swapped.cpu.release": ("query and key swapped", "#c04a00", "o-"),

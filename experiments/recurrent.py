@@ -12,6 +12,9 @@ from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from checkpoint_files import are_current, filled, flattened
+from device import cpu_only
+
+cpu_only()
 
 FOLDER = Path(__file__).with_suffix("")
 

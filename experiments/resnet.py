@@ -7,6 +7,10 @@ from pathlib import Path
 import timm
 import torch
 
+from device import cpu_only
+
+cpu_only()
+
 folder = Path(os.environ["ASRUN_DOWNLOADS"], "timm/resnet18.a1_in1k")
 config = json.loads((folder / "config.json").read_text())["pretrained_cfg"]
 

@@ -15,6 +15,10 @@ from platformdirs import user_cache_path
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
+from device import cpu_only
+
+cpu_only()
+
 logging.disable_progress_bar()
 logging.set_verbosity_error()
 folder = Path(os.environ["ASRUN_DOWNLOADS"], "sentence-transformers/all-MiniLM-L6-v2")

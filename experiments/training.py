@@ -14,6 +14,10 @@ from safetensors.torch import save
 from torch import nn
 from torch.nn import functional as F
 
+from device import cpu_only
+
+cpu_only()
+
 FILE = Path(__file__).with_suffix(".safetensors")
 STEPS = 60
 

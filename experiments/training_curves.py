@@ -5,6 +5,10 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
+from device import cpu_only
+
+cpu_only()
+
 RECORDS = Path(__file__).parent / "records" / "training"
 CASES = {
     "candle": ["careful", "naive", "layer_norm", "gelu", "bce"],

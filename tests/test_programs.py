@@ -69,7 +69,10 @@ def test_a_binary_refuses_a_misspelt_case_and_another_device(tmp_path):
             cases = {case: {"devices": ["elsewhere"]} for case in program.get("cases", ["any"])}
             cases |= {"misspelt": {}} if "cases" in program else {}
             manifest[name] = {"crate": str(EXPERIMENTS / program["crate"]), "cases": cases}
-            manifest[name] |= {"bin": program["bin"]} if "bin" in program else {}
+            manifest[name] |= {key: program[key] for key in ("bin", "downloads") if key in program}
+            manifest[name] |= (
+                {"builds": ["release"]} if program.get("builds") == ["release"] else {}
+            )
     project = Project(tmp_path).write(
         {
             "experiments/e.toml": tomlkit.dumps(manifest),

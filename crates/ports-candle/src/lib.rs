@@ -16,3 +16,9 @@ pub fn folder(model: &str) -> PathBuf {
 pub fn case() -> String {
     std::env::args().nth(1).unwrap_or_default()
 }
+
+/// Stops if `ASRUN_DEVICE` names another device, whose name the CPU's result would then bear.
+pub fn cpu_only() {
+    let device = std::env::var("ASRUN_DEVICE").unwrap_or("cpu".into());
+    assert!(device == "cpu", "this runs on the CPU only, not on {device}");
+}

@@ -11,6 +11,7 @@ fn run(layer: &Linear, x: Tensor<2>) -> Tensor<2> {
 // ANCHOR_END: new
 
 fn main() {
+    ports_burn::cpu_only();
     // ANCHOR: device
     let device = Device::flex().autodiff();
     let layer = LinearConfig::new(2, 3).init(&device);

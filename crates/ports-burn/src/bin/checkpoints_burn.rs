@@ -41,6 +41,7 @@ impl Net {
 // ANCHOR_END: net
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     std::env::set_current_dir("../../experiments/checkpoints")?;
     match ports_burn::case().as_str() {
         "plain" => plain()?,

@@ -12,6 +12,7 @@ use model::{Gpt2, cache};
 use ports_burn::{Result, case};
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let (mut gpt2, tokenizer) = (Gpt2::new(&Device::flex()), tokenizer()?);
     match case().as_str() {
         "adapter" => {

@@ -3,6 +3,7 @@
 use burn::tensor::{Device, Int, Tensor, s};
 
 fn main() -> ports_burn::Result {
+    ports_burn::cpu_only();
     let x = Tensor::<2>::from_floats([[2., 4.], [6., 8.], [3., 9.]], &Device::flex());
     match ports_burn::case().as_str() {
         "slice" => slice(x),

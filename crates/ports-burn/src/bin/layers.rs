@@ -44,6 +44,7 @@ impl Probe {
 // ANCHOR_END: probe
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let device = Device::flex();
     let epsilon = if case() == "epsilon" { 1e-5 } else { EPSILON };
     let mut bert = load(Bert::new(epsilon, &device), &folder(MODEL))?;

@@ -15,6 +15,7 @@ use model::{Bert, EPSILON, padding, pool};
 use ports_burn::{Result, case, folder};
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let device = Device::flex();
     let bert = load(Bert::new(EPSILON, &device), &folder(MODEL))?;
     let [ids, mask] = batch(&SENTENCES, &device)?;

@@ -81,6 +81,7 @@ fn attention_names(key: &str) -> Vec<String> {
 // ANCHOR_END: attention
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     std::env::set_current_dir("../../experiments/recurrent")?;
     let device = Device::flex();
     let numbers = (0..24).map(|step| (step * 7 % 11 - 5) as f32 / 4.).collect();

@@ -14,6 +14,7 @@ use model::{ResNet, explicit};
 use ports_burn::{Result, case};
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let mut device = Device::flex();
     device.seed(0); // for the weights that stay unloaded
     let mut resnet = ResNet::new(explicit, &device);

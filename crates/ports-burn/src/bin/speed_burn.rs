@@ -16,6 +16,7 @@ use model::{Bert, EPSILON, padding, pool};
 use ports_burn::{Result, folder};
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let device = Device::flex();
     let bert = load(Bert::new(EPSILON, &device), &folder(MODEL))?;
     let [ids, mask] = batch(&SENTENCES.repeat(4), &device)?;

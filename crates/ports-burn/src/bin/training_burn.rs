@@ -55,6 +55,7 @@ fn careful() -> (BinaryCrossEntropyLossConfig, AdamWConfig) {
 }
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     let ((naive_bce, naive_adamw), (bce, adamw)) = (naive(), careful());
     match ports_burn::case().as_str() {
         "careful" => train(bce, adamw, |x| x),

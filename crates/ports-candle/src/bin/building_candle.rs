@@ -7,6 +7,7 @@ use candle_core::{Device, Result, Tensor, bail};
 use candle_nn::Linear;
 
 fn main() -> Result<()> {
+    ports_candle::cpu_only();
     match ports_candle::case().as_str() {
         "fix" => fix()?,
         "cuda" => {

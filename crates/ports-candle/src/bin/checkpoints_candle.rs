@@ -34,6 +34,7 @@ impl Net {
 // ANCHOR_END: net
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     std::env::set_current_dir("../../experiments/checkpoints")?;
     match ports_candle::case().as_str() {
         "plain" => plain()?,

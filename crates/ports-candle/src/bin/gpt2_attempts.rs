@@ -12,6 +12,7 @@ use model::{Gpt2, WIDTH, WORDS, cache};
 use ports_candle::{Result, case};
 
 fn main() -> Result {
+    ports_candle::cpu_only();
     let (vb, tokenizer) = (weights()?, tokenizer()?);
     let prompt = tokenizer.encode(PROMPT, true)?.get_ids().to_vec();
     let (mut gpt2, mut cache) = (Gpt2::load(vb.clone())?, cache());

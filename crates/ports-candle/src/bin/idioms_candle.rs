@@ -3,6 +3,7 @@
 use candle_core::{D, DType, Device, IndexOp, Result, Tensor};
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     let x = Tensor::new(&[[2f32, 4.], [6., 8.], [3., 9.]], &Device::Cpu)?;
     let count = Tensor::new(&[[2f32], [0.], [3.]], &Device::Cpu)?;
     match ports_candle::case().as_str() {

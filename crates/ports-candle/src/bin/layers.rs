@@ -32,6 +32,7 @@ impl Probe {
 // ANCHOR_END: probe
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     let vb = input::weights(DType::F32)?;
     let mut bert = Bert::load(vb.clone(), CONFIG)?;
     match ports_candle::case().as_str() {

@@ -13,6 +13,7 @@ use ports_candle::{Result, case, folder};
 use tokenizers::Tokenizer;
 
 fn main() -> Result {
+    ports_candle::cpu_only();
     let bert = Bert::load(weights(DType::F32)?, CONFIG)?;
     let (ids, mask) = batch(&tokenizer()?, &SENTENCES)?;
     let right = bert.forward(&ids, &bias(&mask, DType::F32)?)?;

@@ -5,6 +5,7 @@ use candle_nn::rnn::{Direction, LSTMState};
 use candle_nn::{LSTMConfig, RNN, VarBuilder, gru, linear, lstm};
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     std::env::set_current_dir("../../experiments/recurrent")?;
     let numbers = (0..24).map(|step| (step * 7 % 11 - 5) as f32 / 4.);
     let x = Tensor::from_iter(numbers, &Device::Cpu)?.reshape((2, 3, 4))?;

@@ -12,6 +12,7 @@ use model::ResNet;
 use ports_candle::{Result, case};
 
 fn main() -> Result {
+    ports_candle::cpu_only();
     let vb = weights()?;
     let mut resnet = ResNet::load(vb.clone())?;
     let x = image(pixels())?;

@@ -14,6 +14,7 @@ use ports_candle::{Result, case, folder};
 use tokenizers::Tokenizer;
 
 fn main() -> Result {
+    ports_candle::cpu_only();
     let bert = Bert::load(weights(DType::F32)?, CONFIG)?;
     let tokenizer = match case().as_str() {
         "padded" => Tokenizer::from_file(folder(MODEL).join("tokenizer.json"))?,

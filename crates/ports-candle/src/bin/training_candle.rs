@@ -60,6 +60,7 @@ const CAREFUL: Calls = Calls {
 };
 
 fn main() -> Result<()> {
+    ports_candle::cpu_only();
     match ports_candle::case().as_str() {
         "careful" => train(CAREFUL),
         "naive" => train(NAIVE),

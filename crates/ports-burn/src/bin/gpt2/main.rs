@@ -10,6 +10,7 @@ use generate::{PROMPT, greedy, renamed, tokenizer};
 use model::{Gpt2, cache};
 
 fn main() -> ports_burn::Result {
+    ports_burn::cpu_only();
     // ANCHOR: run
     let (mut gpt2, tokenizer) = (Gpt2::new(&Device::flex()), tokenizer()?);
     gpt2.load_from(&mut renamed())?;

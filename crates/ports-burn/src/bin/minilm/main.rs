@@ -11,6 +11,7 @@ use model::{Bert, EPSILON, padding, pool};
 use ports_burn::{Result, folder};
 
 fn main() -> Result {
+    ports_burn::cpu_only();
     // ANCHOR: run
     let device = Device::flex();
     let bert = load(Bert::new(EPSILON, &device), &folder(MODEL))?;

@@ -9,6 +9,7 @@ use input::{image, pixels, remapped};
 use model::{ResNet, explicit};
 
 fn main() -> ports_burn::Result {
+    ports_burn::cpu_only();
     // ANCHOR: run
     let device = Device::flex();
     let mut resnet = ResNet::new(explicit, &device);

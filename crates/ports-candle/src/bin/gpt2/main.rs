@@ -9,6 +9,7 @@ use generate::{PROMPT, greedy, tokenizer, weights};
 use model::{Gpt2, cache};
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     // ANCHOR: run
     let (gpt2, tokenizer) = (Gpt2::load(weights()?)?, tokenizer()?);
     let prompt = tokenizer.encode(PROMPT, true)?.get_ids().to_vec();

@@ -8,6 +8,7 @@ use input::{SENTENCES, batch, tokenizer, weights};
 use model::{Bert, CONFIG, bias, pool};
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     // ANCHOR: run
     let bert = Bert::load(weights(DType::F32)?, CONFIG)?;
     let (ids, mask) = batch(&tokenizer()?, &SENTENCES)?;

@@ -7,6 +7,7 @@ use input::{image, pixels, weights};
 use model::ResNet;
 
 fn main() -> ports_candle::Result {
+    ports_candle::cpu_only();
     // ANCHOR: run
     let resnet = ResNet::load(weights()?)?;
     let logits = image(pixels())?.apply_t(&resnet, false)?.squeeze(0)?;
