@@ -18,12 +18,16 @@ if sys.argv[1] == "slice":
 
 elif sys.argv[1] == "mask":
     count = torch.tensor([[2.0], [0.0], [3.0]])
+    start = x.requires_grad_()
+    x = start.clone()
     # ANCHOR: mask
     mask = count.squeeze(-1) > 0
     x[mask] = x[mask] / count[mask]
     # ANCHOR_END: mask
     print("x:", x.flatten().tolist())
     print("rows picked:", len(x[mask]))
+    x.sum().backward()
+    print("gradient:", [round(value, 6) for value in start.grad.flatten().tolist()])
 
 elif sys.argv[1] == "buckets":
     edges = torch.tensor([3.0, 5.0, 8.0])

@@ -41,7 +41,7 @@ def pytorch(threads: int) -> Passes:
 
 
 def rust(program: Path, threads: int, case: str = "") -> Passes:
-    env = os.environ | {"RAYON_NUM_THREADS": str(threads)}
+    env = os.environ | {"RAYON_NUM_THREADS": str(threads), "CANDLE_NUM_THREADS": str(threads)}
     for line in subprocess.check_output([program, case], env=env, text=True).splitlines():
         seconds, first = line.split()
         yield float(seconds), float(first)

@@ -8,6 +8,7 @@ fn main() -> ports_burn::Result {
     match ports_burn::case().as_str() {
         "slice" => slice(x),
         "mask" => mask(x),
+        "gradient" => gradient(x),
         "buckets" => buckets(x),
         other => return Err(format!("no case named {other}").into()),
     }
@@ -34,6 +35,19 @@ fn mask(x: Tensor<2>) {
     let x = x.clone().mask_where(mask, x / count);
     // ANCHOR_END: mask
     show("x", x);
+}
+
+fn gradient(x: Tensor<2>) {
+    let device = Device::flex().autodiff();
+    let count = Tensor::<2>::from_floats([[2.], [0.], [3.]], &device);
+    let mask = count.clone().greater_scalar(0.0).expand(x.shape());
+    for (key, divisor) in [("plain", count.clone()), ("clamped", count.clamp_min(1.0))]
+    {
+        let x = Tensor::<2>::from_data(x.to_data(), &device).require_grad();
+        let grads =
+            x.clone().mask_where(mask.clone(), x.clone() / divisor).sum().backward();
+        show(key, x.grad(&grads).expect("x has a gradient"));
+    }
 }
 
 fn buckets(x: Tensor<2>) {

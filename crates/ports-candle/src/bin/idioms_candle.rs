@@ -1,6 +1,6 @@
 //! PyTorch's assignments through a slice or a mask, and its buckets, in candle.
 
-use candle_core::{D, DType, Device, IndexOp, Result, Tensor};
+use candle_core::{D, DType, Device, IndexOp, Result, Tensor, Var};
 
 fn main() -> ports_candle::Result {
     ports_candle::cpu_only();
@@ -10,6 +10,7 @@ fn main() -> ports_candle::Result {
         "slice" => slice(x)?,
         "small" => small(x)?,
         "mask" => mask(x, count)?,
+        "gradient" => gradient(x, count)?,
         "indexed" => indexed(x, count)?,
         "buckets" => buckets(x)?,
         other => return Err(format!("no case named {other}").into()),
@@ -49,6 +50,17 @@ fn mask(x: Tensor, count: Tensor) -> Result<()> {
     let x = mask.where_cond(&x.broadcast_div(&count)?, &x)?;
     // ANCHOR_END: mask
     show("x", &x)
+}
+
+fn gradient(x: Tensor, count: Tensor) -> Result<()> {
+    let x = Var::from_tensor(&x)?;
+    let mask = count.gt(0.0)?.broadcast_as(x.shape())?;
+    for (key, divisor) in [("plain", count.clone()), ("clamped", count.maximum(1.0)?)] {
+        let grads =
+            mask.where_cond(&x.broadcast_div(&divisor)?, &x)?.sum_all()?.backward()?;
+        show(key, grads.get(&x).expect("x has a gradient"))?;
+    }
+    Ok(())
 }
 
 fn indexed(x: Tensor, count: Tensor) -> Result<()> {
