@@ -50,9 +50,7 @@ def rust(program: Path, threads: int, case: str = "") -> Passes:
 def build(library: str, profile: str, into: str, avx2: bool = False) -> Path:
     # The folder that asrun builds into. Other flags would make it compile everything again.
     target = user_cache_path("asrun") / "target" / ("speed-avx2" if avx2 else "")
-    # ANCHOR: avx2
     flags = {"RUSTFLAGS": "-C target-feature=+avx2,+fma"} if avx2 else {}
-    # ANCHOR_END: avx2
     name = f"speed_{library}"
     cargo = ["cargo", "build", "--quiet", "--locked", "--profile", profile, "--bin", name]
     env = os.environ | flags | {"CARGO_TARGET_DIR": str(target)}
@@ -88,4 +86,4 @@ print("same result:", all(abs(first - firsts[0]) < 1e-5 for first in firsts))
 print("PyTorch's instructions:", torch.backends.cpu.get_cpu_capability())
 print(f"PyTorch's ms: {best['PyTorch'] * 1000:.0f}")
 for name, seconds in list(best.items())[1:]:
-    print(f"{name}: {seconds / best['PyTorch']:.1f}")
+    print(f"{name}: {seconds / best['PyTorch']:.2f}")
