@@ -49,6 +49,7 @@ tagger = filled(Tagger())
 def write(folder: Path) -> None:
     for name, layer in {"lstm": lstm, "gru": gru, "attention": attention}.items():
         torch.save(layer.state_dict(), folder / f"{name}.pth")
+    torch.save(nn.BatchNorm1d(4).state_dict(), folder / "norm.pth")
     torch.save(deep_gru.state_dict(prefix="rnn."), folder / "deep_gru.pth")
     save_file(encoder(False).state_dict(), folder / "encoder.safetensors")
     torch.save(flattened(tagger.state_dict()), folder / "tagger.pth")

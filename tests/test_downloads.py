@@ -24,7 +24,8 @@ class Hub(BaseHTTPRequestHandler):
         self.send_response(404 if content is None else 200)
         if content is None:
             known = self.path.startswith("/acme/tiny/")
-            self.send_header("X-Error-Code", "EntryNotFound" if known else "RepoNotFound")
+            lacks = "Entry" if "/main/" in self.path else "Revision"
+            self.send_header("X-Error-Code", f"{lacks if known else 'Repo'}NotFound")
         self.send_header("X-Repo-Commit", "c" * 40)
         self.send_header("ETag", f'"{hashlib.sha1(content or b"").hexdigest()}"')
         self.send_header("Content-Length", str(len(content or b"")))
@@ -138,6 +139,8 @@ def test_without_the_network_the_cell_cannot_run_and_keeps_its_record(project, h
             f'"acme/tiny/modle.bin" = "{SHA}"',
             "e.toml:4: the hub has no file modle.bin in acme/tiny",
         ),
+        (f'"acme/tiny@v9/model.bin" = "{SHA}"', "e.toml:4: the hub has no revision v9"),
+        (f'"acme/tiny/权重 a.bin" = "{SHA}"', "ASCII letters"),
         (f'"acme/tiy/model.bin" = "{SHA}"', "the hub has no model acme/tiy"),
         ('"acme/tiny/model.bin" = "abc"', "e.toml:4: the value of 'acme/tiny/model.bin' must be"),
         (f'"acme/tiny/../../x" = "{SHA}"', "e.toml:4: a download is named"),
@@ -146,7 +149,8 @@ def test_without_the_network_the_cell_cannot_run_and_keeps_its_record(project, h
         (f'"acme/tiny/a" = "{SHA}"\n"acme/tiny@v2/a" = "{SHA}"', "would lie at one path"),
     ],
 )
-def test_a_faulty_download_is_named(project, hub, table, said):
+def test_a_faulty_download_is_named_although_its_digest_is_cached(project, hub, table, said):
+    project.script(SCRIPT, TABLE).asrun("record").expect(0)
     project.script(SCRIPT, f"[py.downloads]\n{table}").asrun("record").expect(2, said)
 
 

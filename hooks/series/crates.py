@@ -21,6 +21,7 @@ class Crate:
         record = evidence.status(self.cell).record
         self._root = evidence.site.root
         self._inputs = list(record.inputs) if record else []
+        self._output = record.output if record else ""
 
     @property
     def recorded(self) -> bool:
@@ -55,6 +56,7 @@ class Crate:
         return files | {
             "Cargo.toml": _alone(manifest, lock.with_name("Cargo.toml")),
             "Cargo.lock": read_text(lock),
+            "expected.txt": self._output,
             "README.md": render("crate.md", "en", **values),
             **{name: read_text(self._root / name) for name in ("LICENSE", "rust-toolchain.toml")},
         }

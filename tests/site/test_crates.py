@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import zipfile
 from contextlib import nullcontext
+from functools import partial
 from urllib.parse import urljoin
 
 import pytest
@@ -44,13 +45,16 @@ def test_a_crate_builds_alone_and_prints_its_record(site, tmp_path, page, librar
     if cell.axes["build"] == "debug":  # whose dependencies are compiled already
         command.remove("--release")
     models = Downloads(print, fetches=True).laid_out(cell) if cell.downloads else nullcontext()
+    env = os.environ | {"CARGO_TARGET_DIR": str(api.target_folder())}
+    run = partial(subprocess.run, command, cwd=crate, env=env, capture_output=True, text=True)
     with models as folder:
-        if folder:  # where the README's `hf download` puts them
-            (crate / "downloads").symlink_to(folder)
-        env = os.environ | {"CARGO_TARGET_DIR": str(api.target_folder())}
-        ran = subprocess.run(command, cwd=crate, env=env, capture_output=True, text=True)
+        if folder:
+            assert f"no folder downloads/{cell.downloads[0].model}." in run().stderr
+            (crate / "downloads").symlink_to(folder)  # where the README's `hf download` puts them
+        ran = run()
     assert ran.returncode == 0 and "warning" not in ran.stderr, ran.stderr
-    recorded = api.Evidence(series).status(cell).record.output
+    recorded = (crate / "expected.txt").read_text()
+    assert recorded == api.Evidence(series).status(cell).record.output
     assert re.sub(NUMBER, "", ran.stdout) == re.sub(NUMBER, "", recorded)
     got, expected = ([*map(float, re.findall(NUMBER, text))] for text in (ran.stdout, recorded))
     assert got == pytest.approx(expected, abs=cell.settings.tolerance.abs)

@@ -32,7 +32,8 @@ def faults(table: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     for name, sha256 in table.items():
         if isinstance(sha256, dict) or not (found := _NAME.fullmatch(name)):
             cause = 'a download is named, in quotes, "OWNER/MODEL/FILE" or '
-            yield name, f"{cause}\"OWNER/MODEL@REVISION/FILE\", and '{name}' is not."
+            cause += '"OWNER/MODEL@REVISION/FILE", with ASCII letters, digits and _.+=- alone'
+            yield name, f"{cause}, and '{name}' is not."
         elif not re.fullmatch("[0-9a-fA-F]{64}", str(sha256)):
             yield name, f"the value of '{name}' must be the file's SHA-256: 64 hexadecimal digits."
         elif (twin := paths.setdefault(f"{found[1]}/{found[3]}".lower(), name)) != name:

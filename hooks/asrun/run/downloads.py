@@ -1,4 +1,4 @@
-"""The user's cache of downloads, in which each file is named by its SHA-256."""
+"""The user's cache of downloads, in which each file lies under its SHA-256 and its name."""
 
 import hashlib
 import io
@@ -40,10 +40,11 @@ class Downloads:
             yield folder
         for download in cell.downloads:  # all runs share the file, through their links
             if _sha256(files[download.path]) != download.sha256:
-                raise EvidenceError(f"a program wrote to {download.path}. Have it work on a copy.")
+                cause = f"this program, or one that ran beside it, wrote to {download.path}."
+                raise EvidenceError(f"{cause} Have the writer work on a copy.")
 
     def _file(self, download: Download, cell: Cell) -> Path:
-        path = self._folder / download.sha256
+        path = self._path(download, download.sha256)
         if path.is_file() and _sha256(path) == download.sha256:
             return path
         if not self._fetches:
@@ -59,13 +60,23 @@ class Downloads:
                 self._failed[download] = error
         raise self._failed[download]
 
+    def _path(self, download: Download, sha256: str) -> Path:
+        # With the digest alone, a misspelt name would pass here and fail on every other machine.
+        return (
+            self._folder
+            / sha256
+            / f"{download.model}@{download.revision or 'main'}"
+            / download.file
+        )
+
     def _fetch(self, download: Download, cell: Cell) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="fetch-", dir=self._folder) as scratch:
             file = _from_hub(download, scratch, cell, self._on_progress)
             found = _sha256(file)
-            # Under its true name, a corrected manifest finds it without a second download.
-            os.replace(file, self._folder / found)
+            # Under its true digest, a corrected manifest finds it without a second download.
+            (path := self._path(download, found)).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(file, path)
         if found != download.sha256:
             cause = (
                 f"{download.path} has the SHA-256 {found}, and the manifest says "
@@ -98,7 +109,10 @@ def _from_hub(download: Download, folder: str, cell: Cell, tell: Callable[[str],
         return Path(
             hf_hub_download(model, file, revision=revision, local_dir=folder, tqdm_class=bar)
         )
-    except (errors.RemoteEntryNotFoundError, errors.RevisionNotFoundError):
+    except errors.RevisionNotFoundError:
+        cause = f"the hub has no revision {revision or 'main'} of {model}."
+        raise AsrunError(cause, cell.place("downloads", download.sha256)) from None
+    except errors.RemoteEntryNotFoundError:
         cause = f"the hub has no file {file} in {model} at the revision {revision or 'main'}."
         raise AsrunError(cause, cell.place("downloads", download.sha256)) from None
     except errors.RepositoryNotFoundError:  # the hub does not say which it is

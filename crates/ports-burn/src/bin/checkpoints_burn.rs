@@ -3,8 +3,8 @@
 use burn::module::{Module, Param};
 use burn::nn::conv::{Conv2d, Conv2dConfig};
 use burn::nn::{
-    BatchNorm, BatchNormConfig, EmbeddingConfig, LayerNorm, LayerNormConfig, Linear,
-    LinearConfig,
+    BatchNorm, BatchNormConfig, EmbeddingConfig, InstanceNormConfig, LayerNorm,
+    LayerNormConfig, Linear, LinearConfig,
 };
 use burn::store::burn_pack::Tensor as Saved;
 use burn::store::{
@@ -191,7 +191,10 @@ fn types() -> Result {
     }
     let mut embedding = EmbeddingConfig::new(4, 2).init(&Device::flex());
     let result = embedding.load_from(&mut store)?;
-    let row = embedding.weight.val().slice(2..3).into_data();
+    // ANCHOR: row
+    let token = 2;
+    let row = embedding.weight.val().slice(token).into_data();
+    // ANCHOR_END: row
     println!("row: {:.4?}", row.iter::<f32>().collect::<Vec<_>>());
     println!("unused: {:?}", result.unused);
     Ok(())
@@ -338,10 +341,15 @@ fn gamma() -> Result {
     print_missing("adapter", norm(), bare().with_from_adapter(PyTorchToBurnAdapter))?;
     let own = || OwnNorm { gamma: norm().gamma, beta: norm().beta };
     print_missing("own layer", own(), pth())?;
-    let renamed = pth()
-        .with_key_remapping("^weight$", "gamma")
-        .with_key_remapping("^bias$", "beta");
-    print_missing("own layer renamed", own(), renamed)
+    let instance = || InstanceNormConfig::new(3).init(&Device::flex());
+    print_missing("InstanceNorm", instance(), pth())?;
+    let renamed = || {
+        pth()
+            .with_key_remapping("^weight$", "gamma")
+            .with_key_remapping("^bias$", "beta")
+    };
+    print_missing("own layer renamed", own(), renamed())?;
+    print_missing("InstanceNorm renamed", instance(), renamed())
 }
 
 // ANCHOR: optional

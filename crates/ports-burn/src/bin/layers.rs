@@ -34,7 +34,12 @@ impl Probe {
     ) -> Result<Tensor<D>> {
         let theirs = Tensor::from_floats(self.get(name)?, &ours.device());
         assert_eq!(ours.dims(), theirs.dims(), "{name}"); // or they would broadcast
-        let errors = (ours.clone() - theirs).abs().into_data();
+        let mut errors = (ours.clone() - theirs).abs();
+        if let Ok(mask) = self.get("attention_mask") {
+            let mask = Tensor::<2>::from_floats(mask, &ours.device());
+            errors = errors * mask.unsqueeze_dim(2);
+        }
+        let errors = errors.into_data();
         // Unlike f32::max, this order does not skip a NaN.
         let worst = errors.iter::<f32>().max_by(f32::total_cmp).unwrap_or(0.);
         println!("{name}: {worst:.6}");
@@ -59,8 +64,8 @@ fn main() -> Result {
 
     // ANCHOR: run
     let mut probe = Probe::open("../../experiments/layers.safetensors");
-    let ids = Tensor::from_ints(probe.get("input")?, &device);
-    let padding = padding(ids.ones_like());
+    let ids = Tensor::from_ints(probe.get("input_ids")?, &device);
+    let padding = padding(Tensor::from_ints(probe.get("attention_mask")?, &device));
     let mut x = probe.check("embeddings", bert.embed(ids))?;
     for (i, layer) in bert.layers.iter().enumerate() {
         let attended = layer.attend(x, padding.clone());

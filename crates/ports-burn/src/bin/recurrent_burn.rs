@@ -6,7 +6,8 @@ use burn::nn::attention::{MhaInput, MultiHeadAttentionConfig};
 use burn::nn::gru::{BiGruConfig, Gru, GruConfig};
 use burn::nn::transformer::{TransformerEncoderConfig, TransformerEncoderInput};
 use burn::nn::{
-    BiLstm, BiLstmConfig, Linear, LinearConfig, Lstm, LstmConfig, LstmState,
+    BatchNormConfig, BiLstm, BiLstmConfig, Linear, LinearConfig, Lstm, LstmConfig,
+    LstmState,
 };
 use burn::store::{
     ModuleSnapshot, ModuleStore, PyTorchToBurnAdapter, PytorchStore, SafetensorsStore,
@@ -24,6 +25,9 @@ fn load_split(
 ) -> Result {
     let mut parts = Vec::new();
     for (key, fused) in store.get_all_tensors().map_err(|error| error.to_string())? {
+        if key.ends_with("num_batches_tracked") {
+            continue; // burn's batch norm keeps no such count
+        }
         let (names, bytes) = (names(key), fused.to_bytes()?);
         let mut shape = fused.shape.to_vec();
         if let Some(rows) = shape.first_mut() {
@@ -205,6 +209,10 @@ fn guard(device: &Device) {
     let store = PytorchStore::from_file("lstm.pth");
     let result = load_split(&mut layers, store, |key| gate_names(key, LSTM, false));
     println!("refuses missing: {}", result.is_err());
+    let mut norm = BatchNormConfig::new(4).init(device);
+    let result =
+        load_split(&mut norm, PytorchStore::from_file("norm.pth"), attention_names);
+    println!("takes a batch norm: {}", result.is_ok());
 }
 
 fn tagger(x: Tensor<3>, device: &Device) -> Result {

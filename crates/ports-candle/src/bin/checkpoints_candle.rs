@@ -243,6 +243,8 @@ fn rename() -> Result<()> {
 
 fn strict() -> Result<()> {
     pickles(&["parameters.pth"]);
+    let bytes = std::fs::read("tied.safetensors")?;
+    run("buffered", VarBuilder::from_buffered_safetensors(bytes, F32, CPU));
     for file in ["parameters.pth", "net.pth"] {
         // ANCHOR: strict
         // An empty VarMap makes each tensor that the model asks for, and keeps its name.

@@ -22,7 +22,12 @@ impl Probe {
 
     /// Prints the largest difference from PyTorch's tensor, and passes ours on.
     fn check(&self, name: &str, ours: Tensor) -> Result<Tensor> {
-        let errors = (&ours - &self.0[name])?.abs()?.flatten_all()?.to_vec1::<f32>()?;
+        let mut errors = (&ours - &self.0[name])?.abs()?;
+        if let Some(mask) = self.0.get("attention_mask") {
+            let mask = mask.to_dtype(errors.dtype())?.unsqueeze(2)?;
+            errors = errors.broadcast_mul(&mask)?;
+        }
+        let errors = errors.flatten_all()?.to_vec1::<f32>()?;
         // Unlike f32::max, this order does not skip a NaN.
         let worst = errors.into_iter().max_by(f32::total_cmp).unwrap_or(0.);
         println!("{name}: {worst:.6}");
@@ -36,7 +41,7 @@ fn main() -> ports_candle::Result {
     let vb = input::weights(DType::F32)?;
     let mut bert = Bert::load(vb.clone(), CONFIG)?;
     match ports_candle::case().as_str() {
-        "right" => {}
+        "right" | "unmasked" => {}
         "swapped" => {
             // ANCHOR: swapped
             let layer = &mut bert.layers[3];
@@ -49,8 +54,12 @@ fn main() -> ports_candle::Result {
 
     // ANCHOR: run
     let probe = Probe::open("../../experiments/layers.safetensors", &Device::Cpu)?;
-    let ids = &probe.0["input"];
-    let bias = bias(&ids.ones_like()?, DType::F32)?;
+    let ids = &probe.0["input_ids"];
+    let bias = bias(&probe.0["attention_mask"], DType::F32)?;
+    // ANCHOR_END: run
+    let bias =
+        if ports_candle::case() == "unmasked" { bias.zeros_like()? } else { bias };
+    // ANCHOR: run
     let mut x = probe.check("embeddings", bert.embed(ids)?)?;
     for (i, layer) in bert.layers.iter().enumerate() {
         x = probe

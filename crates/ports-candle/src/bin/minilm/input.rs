@@ -9,10 +9,12 @@ pub const MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 pub const SENTENCES: [&str; 2] =
     ["A cat sleeps on the warm roof of a parked car.", "The kitten naps."];
 
+// ANCHOR: weights
 pub fn weights(dtype: DType) -> Result<VarBuilder<'static>> {
     let file = std::fs::read(folder(MODEL).join("model.safetensors"))?;
     Ok(VarBuilder::from_buffered_safetensors(file, dtype, &Device::Cpu)?)
 }
+// ANCHOR_END: weights
 
 // ANCHOR: tokenizer
 pub fn tokenizer() -> Result<Tokenizer> {
