@@ -74,6 +74,7 @@ async function search(text) {
     for (const item of sections.filter(({ score }) => score)) {
       const [all, prose, title] = texts.get(item.location).map((text) => likeness(query, text));
       item.score = item.score / best + (3 * all + prose + title) * (item.boost ?? 1);
+      if (all === 1) item.score += 6; // more than any partial match, whatever the page's boost
     }
     sections.sort((a, b) => b.score - a.score);
   }
