@@ -131,6 +131,7 @@ def write(folder: Path) -> None:
         "types.pth": other_types(),
         "parameters.pth": dict(net.named_parameters()),
         "keep_vars.pth": net.state_dict(keep_vars=True),
+        "ema.pth": {"model": None, "ema": state},
         "uneven.pth": uneven().state_dict(),
         "sequential.pth": layers.state_dict(),
         "mlp.pth": mlp().state_dict(),
@@ -237,7 +238,7 @@ elif sys.argv[1] == "convert":
         target = Path(folder) / "converted.safetensors"
         for name in """legacy.pth nested.pth nested.ckpt module.pth script.pt parallel.pth
             compiled.pth channels_last.pth transposed.pth sliced.pth flat.pth f16.pth
-            bf16.pth extras.pth net.npz compressed.npz""".split():
+            bf16.pth extras.pth ema.pth net.npz compressed.npz""".split():
             trusted = name in ("module.pth", "script.pt", "extras.pth")
             convert(FOLDER / name, target, trusted)
             if target.read_bytes() == (FOLDER / "net.safetensors").read_bytes():

@@ -11,8 +11,8 @@ def convert(source: Path, target: Path, trusted: bool = False) -> None:
         saved = {key: torch.tensor(array) for key, array in np.load(source).items()}
     else:
         saved = torch.load(source, map_location="cpu", weights_only=not trusted)
-    for key in ("model", "state_dict"):
-        if isinstance(saved, dict) and key in saved:
+    for key in ("model", "ema", "state_dict"):
+        if isinstance(saved, dict) and saved.get(key) is not None:
             saved = saved[key]
     if isinstance(saved, torch.nn.Module):
         saved = saved.state_dict()
