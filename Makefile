@@ -18,7 +18,8 @@ apt = { $(call need,apt-get,Install what Debian calls $(1) yourself.); \
 	$$sudo apt-get update -qq && $$sudo apt-get install -y -qq $(1); }
 
 .PHONY: site pages serve check test lint bench pack-cuda rust rust-if-needed
-.PHONY: check-slow check-processors check-wgpu check-next check-search check-speed explore
+.PHONY: check-slow check-processors check-wgpu check-next check-search check-speed
+.PHONY: check-release explore
 
 site: $(VENV)/.experiments $(VENDOR) rust-if-needed
 	$(BIN)/mkdocs build --strict $(ARGS)
@@ -36,7 +37,7 @@ check: $(VENV)/.experiments rust
 # What .ci/run has no time for. It needs an x86-64 machine; on Debian it installs the rest.
 check-slow:
 	$(MAKE) --no-print-directory --keep-going check-processors check-wgpu check-next check-search \
-		check-speed
+		check-speed check-release
 
 # candle on emulated Arm and with AVX2, and the builds that must fail.
 check-processors: $(VENV)/.site rust
@@ -58,6 +59,10 @@ check-next: $(VENV)/.site rust
 # The search that backs each "same" of the operation table.
 check-search: $(VENV)/.experiments rust
 	$(BIN)/asrun check --device search $(ARGS)
+
+# The programs that build burn for release.
+check-release: $(VENV)/.experiments rust
+	$(BIN)/asrun check checks p01/burn ops/burn --device cpu --version locked $(ARGS)
 
 # The claims of the page on speed, against new timings.
 check-speed: $(VENV)/.experiments rust

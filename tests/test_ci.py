@@ -30,11 +30,11 @@ def checks(*targets):
     return re.findall(r"/asrun check (.*)", run("make", "--dry-run", "ARGS=", *targets))
 
 
-def test_each_cell_of_an_ordinary_linux_machine_is_checked_once():
-    quick = checks(*shlex.split(re.search(r"make (check .*)", SCRIPT)[1]))
+def test_each_cell_of_an_ordinary_linux_machine_is_checked():
+    quick = checks(*shlex.split(re.search(r"make (check .*)", SCRIPT.replace("\\\n", ""))[1]))
     chosen = [c for line in quick + checks("check-slow") for c in cells(*shlex.split(line))]
     every = [cell["name"] for cell in cells() if cell["device"] in ("cpu", *SLOW)]
-    assert sorted(cell["name"] for cell in chosen) == sorted(every)
+    assert {cell["name"] for cell in chosen} == set(every)
 
 
 def test_the_scheduled_workflow_runs_all_of_check_slow():

@@ -79,6 +79,16 @@ def test_the_most_specific_selector_wins_and_a_tie_fails(project):
     project.asrun("status").expect(2, "disagree", "'cpu debug'")
 
 
+def test_skip_leaves_out_a_program_or_one_of_its_builds(project):
+    project.crate("fn main() {}", 'builds = ["debug", "release"]\n[sh]\ncommand = ["true"]')
+    project.asrun("record", "--skip", "e/rs release").expect(0, "2 recorded")
+    project.asrun("status").expect(1, "not recorded e/rs (cpu release)")
+    project.asrun("status", "--skip", "e/rs").expect(0, "1 current")
+    project.asrun("status", "--skip", "e/rs relase").expect(2, "Did you mean 'release'?")
+    for address in ("e/r", ""):
+        project.asrun("status", "--skip", address).expect(2, "unknown address")
+
+
 def test_a_pattern_of_inputs_that_matches_nothing_is_refused(project):
     project.script("print(1)", "inputs = ['dta/*.csv']")
     project.asrun("record").expect(2, "e.toml:3: no file matches 'dta/*.csv'")

@@ -85,4 +85,4 @@ def test_a_binary_refuses_a_misspelt_case_and_another_device(tmp_path):
     cases = [case for program in manifest.values() for case in program["cases"]]
     misspelt = cases.count("misspelt")
     assert len(re.findall(r"named \W*misspelt", output)) == misspelt > 0
-    assert len(re.findall(r"(?:not on|named) \W*elsewhere", output)) == len(cases) - misspelt
+    assert len(re.findall(r"\b(?:not on|named) \W*elsewhere", output)) == len(cases) - misspelt

@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [check-processors, check-wgpu, check-next, check-search, check-speed]
+        part: [check-processors, check-wgpu, check-next, check-search, check-speed, check-release]
     steps:
       - uses: actions/checkout@v7
         with:

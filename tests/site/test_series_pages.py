@@ -96,7 +96,9 @@ def test_the_device_page_counts_the_records(site):
     records = [path.name.split(".") for path in REPO.glob("experiments/records/**/*.txt")]
     count = str(sum("cpu" in name for name in records))
     assert rows["CPU"] == [count, "of", count]
-    assert rows["CUDA"][0] == str(sum("cuda" in name and len(name) > 2 for name in records))
+    assert rows["CUDA"][0] == str(
+        sum("cuda" in name and "cpu" not in name and len(name) > 2 for name in records)
+    )
     assert "candle-core 0.11.0 and 0.11.1" in site.html("devices/").select_one("tbody tr").text
     assert all("NVIDIA H100" in site.html(path).text for path in ("devices/", "zh/devices/"))
 

@@ -46,12 +46,21 @@ def _part(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int,
     return int(found[1]), int(found[2])
 
 
+def _skipped(site: Site, text: str) -> list[Cell]:
+    """The cells under an address; with more words, those that have each as a device or build."""
+    address, *words = text.split() or [text]
+    cells = site.select([address])
+    require_known("device or build", words, {name for cell in cells for name in cell.axes.values()})
+    return [cell for cell in cells if Selector.parse(" ".join(words)).fits(cell.axes)]
+
+
 def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
     """Gives a command its `Selection` as the first argument."""
 
     @click.argument("addresses", nargs=-1, metavar="[ADDRESS]...")
     @click.option("--device", multiple=True, metavar="NAME", help="Only this device's cells.")
     @click.option("--version", multiple=True, metavar="NAME", help="Only this version set's cells.")
+    @click.option("--skip", multiple=True, metavar="CELLS", help='Not these: "p05/candle release".')
     @click.option("--require", multiple=True, metavar="NAME", help="Require this device, like cpu.")
     @click.option("--shard", "part", metavar="K/N", callback=_part, help="Only part K of N.")
     @functools.wraps(command)
@@ -59,6 +68,7 @@ def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
         addresses: tuple[str, ...],
         device: tuple[str, ...],
         version: tuple[str, ...],
+        skip: tuple[str, ...],
         require: tuple[str, ...],
         part: tuple[int, int] | None,
         **rest: Any,
@@ -69,6 +79,8 @@ def selects_cells(command: Callable[..., int]) -> Callable[..., int]:
         sets = _names(version, site.versions, "version set")
         where = Selector.of({"device": _names(device, site.devices), "version": sets})
         cells = [cell for cell in site.select(addresses) if where.fits(cell.axes)]
+        skipped = {cell for text in skip for cell in _skipped(site, text)}
+        cells = [cell for cell in cells if cell not in skipped]
         cells = shard(site, cells, *part) if part else cells
         required = tuple(_names(require, site.devices))
         return command(Selection(site, cells, required, not addresses, bool(part)), **rest)
