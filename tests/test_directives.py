@@ -122,6 +122,14 @@ def test_cuts_show_and_anchors_do_not(project):
     assert page.select_one(".asrun-code pre").text == 'print(*"abcdef", sep="\\n")'
 
 
+def test_code_is_cut_like_output_and_leaves_the_id_to_the_whole(project):
+    project.script("if True:\n    a = 1\n    b = 2\nprint(a + b)")
+    project.build('{{ code("e/py", start="a =", end="b =") }}\n\n{{ code("e/py") }}').expect(0)
+    excerpt, whole = project.page().select(".asrun-code")
+    assert (excerpt.pre.text, whole["id"]) == ("a = 1\nb = 2", "code-e-py")
+    project.build('{{ code("e/py", start="c =") }}').expect(1, "'c =' is on no line of experiments")
+
+
 def test_each_fault_names_its_line_and_what_was_found(project):
     source = "# ANCHOR: sum\n# ANCHOR: open\nimport sys\nprint('total:', sys.argv[1])\nprint('n: 1\\nn: 2')\n# ANCHOR_END: sum"
     project.script(source, "cases.a = {}\ncases.b = {}")

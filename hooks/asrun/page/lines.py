@@ -1,6 +1,7 @@
-"""Line numbers as a page writes them, such as `hl_lines="1 3-4"`."""
+"""Lines as a page chooses them: by number, as in `hl_lines="1 3-4"`, or by what they hold."""
 
 import re
+from collections.abc import Sequence
 
 from asrun.base.errors import AsrunError
 
@@ -22,3 +23,23 @@ def marked_lines(given: Lines, text: str) -> tuple[int, ...]:
             raise AsrunError(f"hl_lines names {word}, but the code shown has lines 1 to {count}.")
         numbers.update(range(first, last + 1))
     return tuple(sorted(numbers))
+
+
+def between(lines: Sequence[str], start: str | None, end: str | None, of: str | None) -> range:
+    """From the first line that holds `start` to the next that holds `end`. A text that is missing
+    is an error that names `of`; without that, it cuts nothing."""
+
+    def holding(key: str, text: str, order: Sequence[int], otherwise: int) -> int:
+        found = next((n for n in order if text in f"\n{lines[n]}\n"), None)
+        if found is None and of:
+            shown = "\n".join(f"    {line}" for line in lines[:12]).rstrip()
+            raise AsrunError(f"{key}={text!r} is on no line of {of}:\n{shown}")
+        return otherwise if found is None else found
+
+    first, last, every = 0, len(lines) - 1, range(len(lines))
+    if start:
+        first = holding("start", start, every, first)
+    if end:
+        later = [*every[first + 1 :], *every[first : first + 1]] if start else every
+        last = holding("end", end, later, last)
+    return range(first, last + 1)

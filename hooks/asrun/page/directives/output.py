@@ -8,6 +8,7 @@ from asrun.base.groups import group_by
 from asrun.model import EVERY, Cell, Record, Selector
 from asrun.model.volatile import keys_in
 from asrun.page.evidence import Evidence, agreed, measured_on, recorded
+from asrun.page.lines import between
 from asrun.page.operand import UNKNOWN
 from asrun.page.step import having, printed_in
 from asrun.page.unrecorded import set_aside
@@ -124,19 +125,7 @@ def _require_language(language: str, markdown: bool) -> None:
 
 def _block(status: Status, record: Record, step: str, start: str | None, end: str | None) -> Block:
     whole = printed_in(record, step) if step else record.output
-    lines = [f"{line}\n" for line in whole.split("\n")[:-1]]
-
-    def holding(key: str, text: str, order: list[int], otherwise: int) -> int:
-        found = next((n for n in order if text in f"\n{lines[n]}"), None)
-        if found is None and status.current:
-            printed = "".join(f"    {line}" for line in lines[:12]).rstrip()
-            raise AsrunError(f"{key}={text!r} is on no line of {status.cell.name}:\n{printed}")
-        return otherwise if found is None else found
-
-    first, last = 0, len(lines) - 1
-    if start:
-        first = holding("start", start, list(range(len(lines))), first)
-    if end:
-        later = [*range(first + 1, len(lines)), first] if start else list(range(len(lines)))
-        last = holding("end", end, later if lines else [], last)
-    return Block([status], record, "".join(lines[first : last + 1]), first, len(lines) - last - 1)
+    lines = whole.split("\n")[:-1]
+    kept = between(lines, start, end, status.cell.name if status.current else None)
+    text = "".join(f"{lines[n]}\n" for n in kept)
+    return Block([status], record, text, kept.start, len(lines) - kept.stop)

@@ -14,7 +14,7 @@ from asrun.kinds.quote import Quotes
 from asrun.model import EVERY, LOCKED, Cell, Record, Selector
 from asrun.model.fences.cell import FencePart
 from asrun.page.evidence import Evidence, agreed, recorded
-from asrun.page.lines import Lines, marked_lines
+from asrun.page.lines import Lines, between, marked_lines
 from asrun.page.operand import UNKNOWN
 from asrun.page.view import View
 
@@ -28,6 +28,7 @@ class Code(View):
     language: str  # where the file's name does not tell it
     marked: tuple[int, ...]  # lines of the text, from 1
     annotate: bool
+    excerpt: bool  # only some of the anchor's lines
     template = "code"
     block = True
 
@@ -63,6 +64,8 @@ def code(
     *,
     where: Selector = EVERY,
     file: str | None = None,
+    start: str | None = None,
+    end: str | None = None,
     title: str = "",
     hl_lines: Lines = "",
     annotate: bool = False,
@@ -91,8 +94,12 @@ def code(
         assert own
         path = cell.page if isinstance(cell := statuses[0].cell, FencePart) else path
     text = _cut(own.text, anchor, address) if own else anchored(site.root / path, anchor)
+    if start or end:
+        lines = text.split("\n")
+        text = textwrap.dedent("\n".join(lines[n] for n in between(lines, start, end, path)))
     language, marked = own.language if own else "", marked_lines(hl_lines, text)
-    return Code(statuses, path, anchor, text, title, language, marked, annotate, captions=captions)
+    shown = text, title, language, marked, annotate, bool(start or end)
+    return Code(statuses, path, anchor, *shown, captions=captions)
 
 
 def anchored(path: Path, anchor: str) -> str:
