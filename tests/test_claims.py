@@ -83,6 +83,22 @@ def test_a_claim_that_needs_a_missing_cell_is_unverified_under_not_too(site):
     assert not site.page().select(".asrun-verified")
 
 
+def test_a_mark_says_whether_it_ran_or_read_and_where_it_did_not_run(site):
+    ran, read = 'value("e/py", "total", device="cpu") == 290', '"total" in code("e/py")'
+    site.build(page([ran, read, f"{ran} and {read}"])).expect(0)
+    marks, opened = site.page().select(".asrun-claim"), site.page().select(".asrun-evidence")
+    assert ["asrun-read" in mark["class"] for mark in marks] == [False, True, False]
+    said = [[" ".join(p.text.split()) for p in each.select("p")[:2]] for each in opened]
+    where = "e/py: Ran on CPU. This says nothing about twin. Not run on GPU."
+    assert said == [
+        ["Checked against the recorded runs", where],
+        ["Read in the source. Nothing was run to check this", "e/py: Not run on GPU."],
+        ["Checked against the recorded runs, and read in the source", where],
+    ]
+    assert [mark["aria-label"] for mark in marks] == [words for words, _ in said]
+    assert "Checked" not in opened[1].text
+
+
 @pytest.mark.parametrize("way", ["click", "tap", "keyboard"])
 def test_a_mark_opens_its_evidence_without_javascript(site, browser, way):
     site.build(page([f"{TOTAL} == 290"]) + '\n\n{{ output("e/py") }}').expect(0)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from asrun.api import Cell, Evidence, group_by
+from asrun.api import Cell, Evidence, Page, group_by
 
 
 @dataclass(frozen=True)
@@ -39,3 +39,14 @@ def coverage(evidence: Evidence) -> list[Coverage]:
         versions = {some[0][0]: [n for _, n in some] for some in group_by(ran, lambda v: v[0])}
         found.append(Coverage(of_device[0].cell, states, platforms, versions))
     return sorted(found, key=lambda device: order.index(device.cell.device))
+
+
+def ran_where(evidence: Evidence, page: Page) -> tuple[list[Cell], list[Cell]]:
+    """The cells that a page rests on, and its programs' cells on devices where none has run."""
+    order = list(evidence.site.devices)
+    programs = dict.fromkeys(cell.address for cell in page.cells)
+    listed = evidence.site.of_programs(*programs) if programs else []
+    listed = sorted(listed, key=lambda cell: order.index(cell.device))
+    recorded = {cell.device for cell in listed if evidence.status(cell).current}
+    used = {cell for cell in page.cells if evidence.status(cell).current}
+    return [c for c in listed if c in used], [c for c in listed if c.device not in recorded]

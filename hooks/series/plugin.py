@@ -25,7 +25,7 @@ from series import finish
 from series.article import PATHS, Article, read_article
 from series.contents import Contents
 from series.crates import Crate
-from series.devices import coverage
+from series.devices import coverage, ran_where
 from series.failures import failures
 from series.render import render, words
 from series.scope import scope
@@ -67,6 +67,8 @@ class SeriesPlugin:
             if article.meta.date:
                 libraries = finish.libraries(article, self.evidence)
                 values = {"libraries": libraries, "minutes": finish.minutes(html)}
+                values["ran"], values["not_run"] = ran_where(self.evidence, api.page_of(config))
+                values["tables"] = 'id="ran"' in html
                 byline = self._render("byline", page, article=article, **values)
                 html = html.replace("</h1>", f"</h1>{byline}", 1)
             html = _MARKER.sub(lambda found: self._generated(page, article, *found.groups()), html)

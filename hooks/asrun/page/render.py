@@ -13,6 +13,7 @@ from asrun.base.errors import AsrunError
 from asrun.kinds import kind_of
 from asrun.model import Cell
 from asrun.page import highlight, markup, reproduce, scan
+from asrun.page.coverage import coverage
 from asrun.page.evidence import Evidence
 from asrun.page.labels import Labels
 from asrun.page.picture import Picture
@@ -36,7 +37,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.globals.update(
-        highlight=highlight, markup=markup, reproduce=reproduce, kind_of=kind_of
+        highlight=highlight, markup=markup, reproduce=reproduce, kind_of=kind_of, coverage=coverage
     )
     return templates
 
@@ -66,6 +67,12 @@ class Page:
     fences: list[Status] = field(default_factory=list)
     _footer: list[tuple[str, str, View]] = field(default_factory=list)
     _noticed: set[str] = field(default_factory=set)
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Those whose runs the page's directives rest on."""
+        runs = (view for view in self.views.values() if not view.is_source)
+        return list(dict.fromkeys(s.cell for v in runs for s in v.statuses if not s.cell.quote))
 
     def html(self, directive: str) -> tuple[str, bool]:
         """A directive's HTML, and whether that is a block."""

@@ -15,6 +15,7 @@ class View:
     captions: bool | None = field(default=None, kw_only=True)  # by default, as the site says
     template: ClassVar[str] = ""
     block: ClassVar[bool] = False
+    is_source: ClassVar[bool] = False  # a claim on it reads, and runs nothing
 
     def operand(self) -> Any:
         """What it stands for inside a claim; UNKNOWN if that needs a cell that is not current."""

@@ -20,6 +20,7 @@ from asrun.page.operand import (
     unwrapped,
 )
 from asrun.page.view import View
+from asrun.records import Status
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,21 @@ class Claim(View):
     readings: list[Reading]
     verified: bool
     template = "claim"
+
+    @property
+    def ran(self) -> list[Status]:
+        return [s for each in self.readings if not each.view.is_source for s in each.view.statuses]
+
+    @property
+    def read(self) -> list[Status]:
+        return [s for each in self.readings if each.view.is_source for s in each.view.statuses]
+
+    @property
+    def how(self) -> str:
+        """The key of the mark's words."""
+        if not self.verified:
+            return "unverified"
+        return "ran and read" if self.ran and self.read else "ran" if self.ran else "read"
 
     def plain(self) -> str:
         return "" if self.verified else "(?)"

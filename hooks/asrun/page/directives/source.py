@@ -31,6 +31,7 @@ class Code(View):
     excerpt: bool  # only some of the anchor's lines
     template = "code"
     block = True
+    is_source = True
 
     @property
     def ran(self) -> bool:
@@ -48,6 +49,7 @@ class Quotation(View):
     title: str
     template = "quote"
     block = True
+    is_source = True
 
     @property
     def text(self) -> str:
