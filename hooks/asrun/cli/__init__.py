@@ -19,6 +19,7 @@ COMMANDS = (
     "record",
     "check",
     "review",
+    "lint",
     "pack",
     "unpack",
     "upgrade",

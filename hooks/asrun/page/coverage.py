@@ -34,7 +34,9 @@ def coverage(evidence: Evidence, ran: Sequence[Status], read: Sequence[Status]) 
         rest = [cell for cell in cells if cell.device not in {each.device for each in own}]
         recorded = {cell.device for cell in rest if evidence.status(cell).current}
         left_out = [cell for cell in rest if own and cell.device in recorded]
-        found.append(Coverage(program, own, left_out, [c for c in rest if c.device not in recorded]))
+        found.append(
+            Coverage(program, own, left_out, [c for c in rest if c.device not in recorded])
+        )
     return found
 
 

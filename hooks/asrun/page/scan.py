@@ -27,7 +27,7 @@ _OPENING = re.compile(
 )
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{\{|\}\}?|\{|`|\n[ \t]*\n""")
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})([^`]*)$")
-_CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)")
+CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,14 @@ def replace(text: str, new: Callable[[str], str], but: Container[str] = ()) -> s
 @lru_cache(maxsize=4)  # a page with many faults asks once for each
 def in_prose(source: str) -> list[Mention]:
     """The directives of a Markdown file that are outside code, with their lines."""
-    text = _without_fences(source)
+    return outside_code(without_fences(source))
+
+
+def outside_code(text: str) -> list[Mention]:
+    """The same for a text that has no fences."""
     found = list(find(text))
     blanked = replace(text, lambda directive: re.sub(r"[^\n]", "x", directive))
-    prose = _CODE_SPAN.sub(lambda span: " " * len(span[0]), blanked)
+    prose = CODE_SPAN.sub(lambda span: " " * len(span[0]), blanked)
     return [
         Mention(directive.text, directive.start, text.count("\n", 0, directive.start) + 1)
         for directive in found
@@ -105,7 +109,8 @@ def line_of(directive: str, source: str) -> int | None:
     return None
 
 
-def _without_fences(source: str) -> str:
+def without_fences(source: str) -> str:
+    """The lines stay, empty. So does the text of diagrams."""
     lines, fence, keep = [], "", True
     for line in source.split("\n"):
         mark = _FENCE.match(line)

@@ -28,6 +28,7 @@ class Cause(Section, frozen=True):
     text: dict[str, str]  # Markdown, by language
     inputs: str = "*"
     says: str = ""
+    meant: str = ""  # what `asrun lint` may find typed in the text
     fix: bool | str = True  # a row has one; there is none; or a link to where it is shown
 
     @property
@@ -86,12 +87,16 @@ class Causes:
 
 def read_causes(site: Site, name: str) -> Causes:
     path = site.dir / "notes" / name
+    return Causes(path, causes_in(path))
+
+
+def causes_in(path: Path) -> dict[str, Cause]:
     causes = {key: parse(Cause, table, path, [key]) for key, table in read_toml(path).items()}
     for key, cause in causes.items():
         require_known("verdict", cause.verdicts.split() or [""], _EXPLAINED, place(path, [key]))
         if not cause.text or not "".join(cause.rows.values()).strip():
             raise AsrunError(f"the cause '{key}' needs rows and a text.", place(path, [key]))
-    return Causes(path, causes)
+    return causes
 
 
 def _differences(answer: Answer) -> set[Difference]:
