@@ -1,4 +1,7 @@
-"""Masked negation on an Ascend 950. It needs CANN, torch_npu and pypto_pro."""
+"""Masked negation on an Ascend 950. It needs CANN, torch_npu and pypto_pro.
+
+Usage: python ascend_kernel.py fp32|int64
+"""
 
 import os
 import sys
@@ -8,11 +11,15 @@ import torch
 import torch_npu  # noqa: F401  (it adds torch.npu)
 from pypto_pro.language import Vf as vf
 
-from ascend_report import REGISTER_BYTES, TYPES, counting, report
+TYPES = {"fp32": (torch.float32, pl.DT_FP32), "int64": (torch.int64, pl.DT_INT64)}
+if len(sys.argv) != 2 or sys.argv[1] not in TYPES:
+    sys.exit("name one case: fp32 or int64")
+if (device := os.environ.get("ASRUN_DEVICE", "npu")) != "npu":
+    sys.exit(f"this runs on an NPU only, not on {device}")
 
-a = counting(TYPES[sys.argv[1]])
-LANES = len(a)
-ELEMENT = pl.DT_FP32 if a.is_floating_point() else pl.DT_INT64
+DTYPE, ELEMENT = TYPES[sys.argv[1]]
+REGISTER_BYTES = 256
+LANES = REGISTER_BYTES // DTYPE.itemsize
 
 
 # ANCHOR: registers
@@ -21,11 +28,12 @@ def negate_three_ways(source, full, zeroed):
     every = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=ELEMENT)
     few = vf.create_mask(pattern=pl.MaskPattern.VL4, dtype=ELEMENT)
     values = vf.load_align(source, 0)
-    all_negated = vf.neg(values, every)
-    few_negated = vf.neg(values, few)
-    vf.store_align(full, all_negated, every)
-    vf.store_align(zeroed, few_negated, every)
-    vf.store_align(source, few_negated, few)  # in place: the other lanes stay
+    negated = vf.neg(values, every)
+    vf.store_align(full, negated, every)
+    wrong = vf.neg(values, few)
+    vf.store_align(zeroed, wrong, every)
+    right = vf.neg(values, few)
+    vf.store_align(source, right, few)
     # ANCHOR_END: registers
 
 
@@ -36,7 +44,6 @@ def kernel(
     results: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], ELEMENT],
 ):
     row = pl.TileType(shape=[1, LANES], dtype=ELEMENT, target_memory=pl.MemorySpace.Vec)
-    # From the mutexes, the compiler orders the copies and the arithmetic.
     sources = pl.make_tile_group(type=row, addrs=0, mutex_ids=[0])
     outputs = pl.make_tile_group(type=row, addrs=REGISTER_BYTES, mutex_ids=[1, 2])
     with pl.section_vector():
@@ -54,8 +61,19 @@ def kernel(
 # ANCHOR: launch
 npu = f"npu:{os.environ.get('TILE_FWK_DEVICE_ID', '0')}"
 torch.npu.set_device(npu)
+a = torch.arange(1, LANES + 1, dtype=DTYPE)
 given, results = a.reshape(1, LANES).to(npu), a.new_zeros(3, LANES).to(npu)
 kernel[None, 1](given, results)  # no stream of our own, and one core
 torch.npu.synchronize()
-report(a, *results.cpu())
+full, zeroed, kept = results.cpu()
 # ANCHOR_END: launch
+
+mask = torch.arange(LANES) < 4  # as the pattern VL4
+assigned = a.clone()
+assigned[mask] = -a[mask]
+for name, found in [("input", a), ("full", full), ("zeroed", zeroed), ("kept", kept)]:
+    print(f"{name}:", found[:6].tolist())
+print("full is -a:", torch.equal(full, -a))
+print("zeroed is where(mask, -a, 0):", torch.equal(zeroed, torch.where(mask, -a, 0)))
+print("kept is a[mask] = -a[mask]:", torch.equal(kept, assigned))
+print("lanes compared:", LANES)

@@ -16,8 +16,13 @@ if sys.argv[1] == "slice":
     # ANCHOR_END: slice
     print("x:", x.flatten().tolist())
 
-elif sys.argv[1] == "mask":
+elif sys.argv[1] in ("mask", "fraction"):
     count = torch.tensor([[2.0], [0.0], [3.0]])
+    if sys.argv[1] == "fraction":
+        count /= 4
+    print("start:", x.tolist())
+    print("count:", count.tolist())
+    print("picked:", x[count.squeeze(-1) > 0].tolist())
     start = x.requires_grad_()
     x = start.clone()
     # ANCHOR: mask
@@ -29,8 +34,14 @@ elif sys.argv[1] == "mask":
     x.sum().backward()
     print("gradient:", [round(value, 6) for value in start.grad.flatten().tolist()])
 
-elif sys.argv[1] == "buckets":
+elif sys.argv[1] in ("buckets", "many"):
     edges = torch.tensor([3.0, 5.0, 8.0])
+    if sys.argv[1] == "many":
+        x, edges = torch.tensor([280.0, 1000.0, torch.nan]), torch.arange(300.0)
+        print("values:", x.tolist())
+        print("edge count:", len(edges))
+    else:
+        print("edges:", edges.tolist())
     # ANCHOR: buckets
     left = torch.bucketize(x, edges)
     right = torch.bucketize(x, edges, right=True)

@@ -109,5 +109,14 @@ elif sys.argv[1] == "bce":
             print(f"{name} {kind}: {loss.item():.4f}")
             show(f"{name} {kind} gradient", torch.autograd.grad(loss, logits)[0].tolist())
 
+elif sys.argv[1] == "large":
+    logits = torch.tensor([20.0, 100, -100, 0, 2], requires_grad=True)
+    y = torch.tensor([1, 0, 1, 1, 0.9])
+    loss = F.binary_cross_entropy_with_logits(logits, y)
+    show("logits", logits.tolist(), 0)
+    show("labels", y.tolist(), 1)
+    print(f"mean: {loss.item():.4f}")
+    show("gradient", torch.autograd.grad(loss, logits)[0].tolist())
+
 else:
     sys.exit(f"no case named {sys.argv[1]}")

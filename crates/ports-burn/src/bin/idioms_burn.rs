@@ -8,8 +8,13 @@ fn main() -> ports_burn::Result {
     match ports_burn::case().as_str() {
         "slice" => slice(x),
         "mask" => mask(x),
-        "gradient" => gradient(x),
-        "buckets" => buckets(x),
+        "gradient" => gradient(x, [[2.], [0.], [3.]]),
+        "fraction" => gradient(x, [[0.5], [0.], [0.75]]),
+        "buckets" => buckets(x, Tensor::from_floats([3., 5., 8.], &Device::flex())),
+        "many" => {
+            let x = Tensor::from_floats([[280., 1000., f32::NAN]], &Device::flex());
+            buckets(x, Tensor::<1, Int>::arange(0..300, &Device::flex()).float())
+        }
         other => return Err(format!("no case named {other}").into()),
     }
     Ok(())
@@ -37,12 +42,15 @@ fn mask(x: Tensor<2>) {
     show("x", x);
 }
 
-fn gradient(x: Tensor<2>) {
+fn gradient(x: Tensor<2>, count: [[f32; 1]; 3]) {
     let device = Device::flex().autodiff();
-    let count = Tensor::<2>::from_floats([[2.], [0.], [3.]], &device);
+    let count = Tensor::<2>::from_floats(count, &device);
     let mask = count.clone().greater_scalar(0.0).expand(x.shape());
-    for (key, divisor) in [("plain", count.clone()), ("clamped", count.clamp_min(1.0))]
-    {
+    // ANCHOR: safe
+    let safe = count.clone().mask_fill(count.clone().lower_equal_scalar(0.0), 1.0);
+    // ANCHOR_END: safe
+    let clamped = count.clone().clamp_min(1.0);
+    for (key, divisor) in [("plain", count), ("clamped", clamped), ("safe", safe)] {
         let x = Tensor::<2>::from_data(x.to_data(), &device).require_grad();
         let grads =
             x.clone().mask_where(mask.clone(), x.clone() / divisor).sum().backward();
@@ -50,8 +58,7 @@ fn gradient(x: Tensor<2>) {
     }
 }
 
-fn buckets(x: Tensor<2>) {
-    let edges = Tensor::<1>::from_floats([3., 5., 8.], &x.device());
+fn buckets(x: Tensor<2>, edges: Tensor<1>) {
     // ANCHOR: buckets
     let (x, edges) = (x.unsqueeze_dim::<3>(2), edges.unsqueeze::<3>());
     let left = x.clone().greater(edges.clone()).int().sum_dim(2).squeeze_dim(2);

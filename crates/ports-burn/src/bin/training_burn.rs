@@ -7,7 +7,7 @@ use burn::optim::{AdamWConfig, GradientsParams};
 use burn::store::{
     ModuleSnapshot, ModuleStore, PyTorchToBurnAdapter, SafetensorsStore,
 };
-use burn::tensor::activation::{gelu, sigmoid};
+use burn::tensor::activation::{gelu, log_sigmoid, sigmoid};
 use burn::tensor::{Device, Int, Tensor};
 use ports_burn::Result;
 
@@ -65,6 +65,7 @@ fn main() -> Result {
         "sigmoid" => train(naive_bce, adamw, sigmoid),
         "sigmoid_twice" => train(bce, adamw, sigmoid),
         "pairs" => pairs(),
+        "soft" => soft(),
         "row" | "column" => shapes(),
         other => Err(format!("no case named {other}").into()),
     }
@@ -127,8 +128,26 @@ fn pairs() -> Result {
             println!("{name} {kind} gradient: {gradient:.4?}");
         }
     }
+    let sure = sigmoid(Tensor::<1>::from_floats([20.], &device));
+    println!("sigmoid of 20: {:?}", sure.into_scalar::<f32>());
     let soft = Tensor::<1>::from_floats([0.9, 0.1], &device).int();
     println!("soft labels: {:?}", soft.into_data().iter::<i64>().collect::<Vec<_>>());
+    Ok(())
+}
+
+/// The loss by hand, on large logits, a logit of zero and a soft label.
+fn soft() -> Result {
+    let device = Device::flex().autodiff();
+    let values = [20., 100., -100., 0., 2.];
+    let leaf = Tensor::<1>::from_floats(values, &device).require_grad();
+    let y = Tensor::<1>::from_floats([1., 0., 1., 1., 0.9], &device);
+    let logits = leaf.clone();
+    // ANCHOR: soft
+    let loss = ((y.neg() + 1.) * logits.clone() - log_sigmoid(logits)).mean();
+    // ANCHOR_END: soft
+    let gradient = leaf.grad(&loss.backward()).ok_or("no gradient")?;
+    println!("mean: {:.4}", loss.into_scalar::<f32>());
+    println!("gradient: {:.4?}", gradient.into_data().try_to_vec::<f32>()?);
     Ok(())
 }
 

@@ -11,8 +11,14 @@ fn main() -> ports_candle::Result {
         "small" => small(x)?,
         "mask" => mask(x, count)?,
         "gradient" => gradient(x, count)?,
+        "fraction" => gradient(x, (count / 4.)?)?,
         "indexed" => indexed(x, count)?,
-        "buckets" => buckets(x)?,
+        "picked" => picked(x, count)?,
+        "buckets" => buckets(x, Tensor::new(&[3f32, 5., 8.], &Device::Cpu)?)?,
+        "many" => {
+            let x = Tensor::new(&[[280f32, 1000., f32::NAN]], &Device::Cpu)?;
+            buckets(x, Tensor::arange(0f32, 300., &Device::Cpu)?)?
+        }
         other => return Err(format!("no case named {other}").into()),
     }
     Ok(())
@@ -55,7 +61,11 @@ fn mask(x: Tensor, count: Tensor) -> Result<()> {
 fn gradient(x: Tensor, count: Tensor) -> Result<()> {
     let x = Var::from_tensor(&x)?;
     let mask = count.gt(0.0)?.broadcast_as(x.shape())?;
-    for (key, divisor) in [("plain", count.clone()), ("clamped", count.maximum(1.0)?)] {
+    // ANCHOR: safe
+    let safe = count.gt(0.0)?.where_cond(&count, &count.ones_like()?)?;
+    // ANCHOR_END: safe
+    let clamped = count.maximum(1.0)?;
+    for (key, divisor) in [("plain", count), ("clamped", clamped), ("safe", safe)] {
         let grads =
             mask.where_cond(&x.broadcast_div(&divisor)?, &x)?.sum_all()?.backward()?;
         show(key, grads.get(&x).expect("x has a gradient"))?;
@@ -73,15 +83,30 @@ fn indexed(x: Tensor, count: Tensor) -> Result<()> {
     Ok(())
 }
 
-fn buckets(x: Tensor) -> Result<()> {
-    let edges = Tensor::new(&[3f32, 5., 8.], x.device())?;
+fn picked(x: Tensor, count: Tensor) -> Result<()> {
+    for (key, least) in [("picked", 0.0), ("none", 9.0)] {
+        let mask = count.squeeze(D::Minus1)?.gt(least)?;
+        // ANCHOR: picked
+        let flags = mask.to_vec1::<u8>()?;
+        let rows = (0u32..).zip(flags).filter(|&(_, on)| on != 0);
+        let rows = Tensor::from_iter(rows.map(|(i, _)| i), x.device())?;
+        let picked = x.i(&rows)?;
+        // ANCHOR_END: picked
+        println!("{key}: {:?}", picked.to_vec2::<f32>()?);
+    }
+    Ok(())
+}
+
+fn buckets(x: Tensor, edges: Tensor) -> Result<()> {
     // ANCHOR: buckets
     let x = x.unsqueeze(D::Minus1)?;
-    // A sum of u8 would overflow past 255 edges.
     let left = x.broadcast_gt(&edges)?.to_dtype(DType::I64)?.sum(D::Minus1)?;
     let right = x.broadcast_ge(&edges)?.to_dtype(DType::I64)?.sum(D::Minus1)?;
     // ANCHOR_END: buckets
     println!("left: {:?}", left.flatten_all()?.to_vec1::<i64>()?);
     println!("right: {:?}", right.flatten_all()?.to_vec1::<i64>()?);
+    let compared = x.broadcast_gt(&edges)?;
+    println!("compared: {:?}", compared.dims());
+    println!("type: {:?}", compared.dtype());
     Ok(())
 }

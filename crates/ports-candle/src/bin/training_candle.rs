@@ -1,6 +1,6 @@
 //! PyTorch's training run in candle: with care, without, and with one mistake at a time.
 
-use candle_core::{DType, Device, Module, Result, Tensor, bail, safetensors};
+use candle_core::{DType, Device, Module, Result, Tensor, Var, bail, safetensors};
 use candle_nn::loss::binary_cross_entropy_with_logit;
 use candle_nn::ops::layer_norm_slow;
 use candle_nn::{
@@ -67,6 +67,7 @@ fn main() -> Result<()> {
         "layer_norm" => train(Calls { norm: NAIVE.norm, ..CAREFUL }),
         "gelu" => train(Calls { gelu: NAIVE.gelu, ..CAREFUL }),
         "bce" => train(Calls { loss: NAIVE.loss, ..CAREFUL }),
+        "large" => large(),
         "early" => load_early(),
         "constant" => load_constants(),
         other => bail!("no case named {other}"),
@@ -98,11 +99,30 @@ fn train(calls: Calls) -> Result<()> {
     let logits = model.forward(inputs, calls)?;
     let hits = logits.gt(0f32)?.eq(&labels.gt(0f32)?)?.to_dtype(DType::F32)?;
     println!("accuracy: {:.0}", 100. * hits.mean_all()?.to_scalar::<f32>()?);
-    println!(
-        "hidden moved: {}",
-        differ(model.hidden.weight(), &file["hidden.weight"])?
-    );
-    println!("norm moved: {}", differ(model.norm.weight(), &file["norm.weight"])?);
+    let mut moved = Vec::new();
+    for (name, var) in vars.data().lock().unwrap().iter() {
+        if differ(var, &file[name])? {
+            moved.push(name.clone());
+        }
+    }
+    moved.sort();
+    println!("moved: {}", moved.join(" "));
+    Ok(())
+}
+
+/// Both losses where a sigmoid rounds, with a logit of zero and a soft label beside.
+fn large() -> Result<()> {
+    let logits = Var::new(&[20f32, 100., -100., 0., 2.], &Device::Cpu)?;
+    let y = Tensor::new(&[1f32, 0., 1., 1., 0.9], &Device::Cpu)?;
+    for (name, calls) in [("naive", NAIVE), ("careful", CAREFUL)] {
+        let loss = (calls.loss)(&logits, &y)?;
+        println!("{name}: {:.4}", loss.to_scalar::<f32>()?);
+        if let Some(gradient) = loss.backward()?.get(&logits) {
+            println!("{name} gradient: {:.4?}", gradient.to_vec1::<f32>()?);
+        }
+    }
+    let sure = (NAIVE.loss)(&logits.narrow(0, 0, 1)?, &y.narrow(0, 0, 1)?)?;
+    println!("naive on the first: {:.4}", sure.to_scalar::<f32>()?);
     Ok(())
 }
 
