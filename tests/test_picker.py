@@ -13,6 +13,10 @@ from test_variants import lamp_in
 TABLE = """
 {{ parity("e/ref", "e/lamp", device="cpu", variants=true, notes={"gelu": "As designed."}) }}
 """
+NAMED = """
+{{ parity("e/ref", "e/lamp", device="cpu", variants=true, json="named.json",
+    labels={"@grad": 'the "slope"'}) }}
+"""
 CONFIG = "site_name: T\nsite_url: %s\ntheme: {name: material, font: false, features: [%s]}\n"
 I18N = "i18n: {languages: [{locale: en, name: e, default: true}, {locale: zh, name: z}]}"
 SHOW, DIFFER = "Show lamp on", "Only rows where lamp differs from"
@@ -27,7 +31,8 @@ def site(tmp_path_factory):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         project.url = f"http://127.0.0.1:{server.server_port}/"
         config = CONFIG % (project.url, "") + f"plugins: [asrun, {I18N}]"
-        project.write({"mkdocs.yml": config, "docs/t.md": TABLE}).build("[go](t.md)").expect(0)
+        pages = {"docs/t.md": TABLE, "docs/named.md": NAMED}
+        project.write({"mkdocs.yml": config, **pages}).build("[go](t.md)").expect(0)
         config = CONFIG % (f"{project.url}instant/", "navigation.instant")
         project.write({"mkdocs.yml": config + "plugins: [asrun]\nsite_dir: site/instant"})
         project.build().expect(0)
@@ -187,3 +192,12 @@ def test_without_scripts_the_default_table_reads(site, browser):
         assert rows(tab).count() == 27
         assert verdict(tab, "gelu").inner_text() == "same"
         assert not tab.locator("select:visible").count()
+
+
+def test_inputs_go_by_their_labels_also_after_a_pick(site, tab):
+    tab.goto(f"{site.url}named/")
+    assert 'the "slope"' in results(tab, "gelu")
+    tab.get_by_label(SHOW).select_option(label="GPU")
+    expect(verdict(tab, "gelu")).to_have_text('other values the "slope"')
+    assert {"plain", 'the "slope"'} <= set(results(tab, "gelu"))
+    assert "slope" not in site.read("site/named/named.json")

@@ -111,6 +111,7 @@ def test_faults_in_naming_variants(lamp):
         'differences("e/lamp", "locked", "cpu")': "the cells disagree",
         'differences("e/lamp", "cpu locked", "cpu")': "Name what sets the two variants apart",
         'differences("e/lamp", "cpu", "gpu", inputs="grads")': "Did you mean 'grad'?",
+        'parity("e/ref", "e/lamp", device="cpu", labels={"@grads": "g"})': "Did you mean '@grad'?",
         'claim("gelo" not in differences("e/lamp", "cpu", "gpu"))': "Did you mean 'gelu'?",
         'parity("e/lamp", "e/ref", device="cpu", on="gpu")': "in e/ref: unknown device",
         'parity("e/ref/host", "e/lamp/host", variants=true)': "Choose one with device=",

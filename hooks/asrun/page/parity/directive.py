@@ -93,7 +93,7 @@ def parity(
         notes or {},
         labels or {},
         file=json,
-        picker=Picker(menus, chosen, feed) if variants else None,
+        picker=Picker(menus, chosen, feed, labels or {}) if variants else None,
         aliases=aliases or {},
         feed=feed,
         examples=read_examples(evidence.site, examples, feed) if examples else None,
@@ -179,6 +179,13 @@ def statuses_of(sides: Sequence[Side]) -> list[Status]:
 
 
 def require_labels(evidence: Evidence, labels: Names, sides: Sequence[Side]) -> None:
+    if not labels:
+        return
     cells = [cell for side in sides for cell in evidence.site.of_programs(side.address)]
     names = {name for cell in cells for name in (cell.case, *cell.axes.values())}
-    require_known("label", labels or (), {side.label for side in sides} | names)
+    if all(side.current for side in sides):
+        entries = (entry for side in sides for entry in side.entries.values())
+        names |= {f"@{input}" for entry in entries for input in entry.lines}
+    else:  # the inputs are not known yet
+        names |= {label for label in labels if label.startswith("@")}
+    require_known("label", labels, {side.label for side in sides} | names)

@@ -19,7 +19,7 @@ document.currentScript.draw = function (table, form) {
   const listing = sides.some(({ from }) => from);
 
   // As Row.results does: equal results are listed once, and so are inputs with equal results.
-  function results(programs, fed) {
+  function results(programs, fed, names) {
     const [byInput, merged] = [new Map(), new Map()];
     const entry = (map, key, empty) => map.get(key) ?? map.set(key, empty).get(key);
     for (const { label, lines, differs } of programs)
@@ -27,7 +27,7 @@ document.currentScript.draw = function (table, form) {
         entry(entry(byInput, input, new Map()), JSON.stringify([text, differs.includes(input)]), []).push(label);
     for (const [input, printed] of byInput) entry(merged, JSON.stringify([fed[input] ?? [], [...printed]]), []).push(input);
     return [...merged].flatMap(([both, inputs]) => [
-      element("dt", "", inputs.join(", ")),
+      element("dt", "", inputs.map((input) => names[`@${input}`] ?? input).join(", ")),
       ...JSON.parse(both)[0].map(([part, text]) => element("dd", "asrun-fed", element("b", "", part), " ", text)),
       ...JSON.parse(both)[1].map(([said, labels]) => {
         const [text, differs] = JSON.parse(said);
@@ -38,7 +38,7 @@ document.currentScript.draw = function (table, form) {
   }
 
   // Returns whether the row is among those that the reader asked to list.
-  function draw(row, { forms, fed }) {
+  function draw(row, { forms, fed, names }) {
     const at = (index, id) => (id ? forms[index].findIndex(({ variants }) => variants.includes(id)) : 0);
     const reference = at(0, sides[0].on);
     const last = row.lastElementChild;
@@ -67,7 +67,7 @@ document.currentScript.draw = function (table, form) {
     last.prepend(...changes);
     const list = last.querySelector("details > dl:not([class])");
     list.innerHTML = sources;
-    list.append(...results(programs, fed));
+    list.append(...results(programs, fed, names));
     return listed;
   }
 

@@ -87,6 +87,7 @@ class Picker:
     menus: Sequence[Menu]  # the reference's first
     rows: Sequence[Row]
     feed: Feed
+    labels: Mapping[str, str]
 
     def publish(self, files: dict[str, str], cell: Markup, source: Markup, change: Markup) -> str:
         """Adds the script that redraws rows to a page's files, and returns its name."""
@@ -95,7 +96,9 @@ class Picker:
             groups = [menu.forms(row.name) for menu in self.menus]
             if any(len(group) > 1 for group in groups):
                 forms = self._row(row, groups, cell, source, change)
-                rows[row.name] = {"forms": forms, "fed": self.feed.of(row)}
+                keys = (f"@{input}" for answer in row.answers for input in answer.lines)
+                names = {key: self.labels[key] for key in keys if key in self.labels}
+                rows[row.name] = {"forms": forms, "fed": self.feed.of(row), "names": names}
         code = read_text(Path(__file__).with_name("picker.js"))
         return publish_rows(files, "variants", rows, code)
 

@@ -86,6 +86,10 @@ class Table(View):
         }
         return spoken | self.labels
 
+    def named(self, *inputs: str) -> str:
+        """An input's label has an `@` before its name, as its keys do."""
+        return ", ".join(self.labels.get(f"@{input}", input) for input in inputs)
+
     def aliases_of(self, row: Row) -> list[str]:
         """Those of `sum` hold for `sum.dim` too."""
         names = dict.fromkeys([row.name, row.name.partition(".")[0]])
