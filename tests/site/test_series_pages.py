@@ -92,15 +92,19 @@ def test_the_error_index_lists_a_failure_once_and_says_where_it_occurs(site):
 
 
 def test_the_device_page_counts_the_records(site):
-    rows = {row.th.text: row.td.text.split() for row in site.html("devices/").select("tbody tr")}
+    table = site.html("devices/").select(".series-devices tbody tr")
+    rows = {row.th.code.text: row.td.text.split() for row in table}
     records = [path.name.split(".") for path in REPO.glob("experiments/records/**/*.txt")]
     count = str(sum("cpu" in name for name in records))
-    assert rows["CPU"] == [count, "of", count]
-    assert rows["CUDA"][0] == str(
+    assert rows["cpu"] == [count, "of", count]
+    assert rows["cuda"][0] == str(
         sum("cuda" in name and "cpu" not in name and len(name) > 2 for name in records)
     )
     assert "candle-core 0.11.0 and 0.11.1" in site.html("devices/").select_one("tbody tr").text
     assert all("NVIDIA H100" in site.html(path).text for path in ("devices/", "zh/devices/"))
+    assert "metal" in [code.text for code in site.html("devices/").select(".series-coverage code")]
+    pages = site.html("devices/").select(".series-experiments tbody th")
+    assert pages and all(page.a and "manual" not in page.a["href"] for page in pages)
 
 
 def test_the_language_switch_keeps_the_place(read, site):
