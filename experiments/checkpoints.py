@@ -6,15 +6,18 @@
 import argparse
 import io
 import json
+import pickle
 import sys
 import tempfile
 import warnings
 import zipfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file, save_model
+from safetensors.torch import load_file, save_file, save_model
 from torch import nn
 
 from checkpoint_files import are_current, filled, flattened
@@ -135,6 +138,7 @@ def write(folder: Path) -> None:
         "uneven.pth": uneven().state_dict(),
         "sequential.pth": layers.state_dict(),
         "mlp.pth": mlp().state_dict(),
+        "mlp-00002-of-00002.bin": {"layers.2.weight": mlp().state_dict()["layers.2.weight"]},
     }.items():
         torch.save(saved, folder / name)
     torch.save(state, folder / "legacy.pth", _use_new_zipfile_serialization=False)
@@ -179,6 +183,14 @@ def kind(path: Path) -> str:
         return "Git LFS pointer"
     return "unknown"
     # ANCHOR_END: kind
+
+
+def fails(call: Callable[[], None]) -> bool:
+    try:
+        call()
+    except (AttributeError, RuntimeError, pickle.UnpicklingError):
+        return True
+    return False
 
 
 def show(key: str, tensor: torch.Tensor) -> None:
@@ -244,6 +256,39 @@ elif sys.argv[1] == "convert":
             if target.read_bytes() == (FOLDER / "net.safetensors").read_bytes():
                 same.append(name)
     print("same as net.safetensors:", " ".join(same))
+
+elif sys.argv[1] == "limits":
+    state = torch.load(FOLDER / "net.pth")
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder) / "source.pth", Path(folder) / "converted.safetensors"
+        for name in ("module.pth", "script.pt", "extras.pth"):
+            print(f"{name} needs trust:", fails(partial(convert, FOLDER / name, target)))
+        torch.save({"model_state_dict": state, "epoch": 3}, source)
+        print("fails on another key:", fails(partial(convert, source, target)))
+        torch.save({"model": {"x": torch.zeros(1)}, "ema": {"x": torch.ones(1)}}, source)
+        convert(source, target)
+        print("of model and ema, takes:", "ema" if load_file(target)["x"].item() else "model")
+        torch.save({"x": torch.ones(1, dtype=torch.float64)}, source)
+        convert(source, target)
+        print("float64 becomes:", load_file(target)["x"].dtype)
+
+elif sys.argv[1] == "contents":
+    for name in ("net.pth", "legacy.pth"):
+        print(f"{name} is a zip archive:", zipfile.is_zipfile(FOLDER / name))
+    print("pointer:", (FOLDER / "pointer.bin").read_text().splitlines()[0])
+    for name in ("parallel.pth", "compiled.pth"):
+        prefixes = {key.partition(".")[0] for key in torch.load(FOLDER / name)}
+        print(f"{name} prefixes:", *sorted(prefixes))
+    for name, keys in {
+        "tied.pth": torch.load(FOLDER / "tied.pth"),
+        "tied.safetensors": load_file(FOLDER / "tied.safetensors"),
+    }.items():
+        print(f"{name}:", *sorted({"fc1.weight", "fc2.weight"} & keys.keys()))
+    print("strides:", list(torch.load(FOLDER / "channels_last.pth")["conv.weight"].stride()))
+    print("yolo:", min(load_file(FOLDER / "yolo.safetensors")))
+    net = Net().eval()
+    net.load_state_dict(torch.load(FOLDER / "parameters.pth"), strict=False)
+    show("initial statistics", net(torch.arange(8.0).view(1, 2, 2, 2) / 4))
 
 elif sys.argv[1] == "strict":
     try:

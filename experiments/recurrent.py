@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from checkpoint_files import are_current, filled, flattened
+from checkpoint_files import are_current, describe, filled, flattened
 from device import cpu_only
 
 cpu_only()
@@ -44,11 +44,13 @@ gru = filled(nn.GRU(4, 2, batch_first=True))
 deep_gru = filled(nn.GRU(4, 2, num_layers=2, bidirectional=True, batch_first=True))
 attention = filled(nn.MultiheadAttention(4, 2, batch_first=True))
 tagger = filled(Tagger())
+x = (torch.arange(24) * 7 % 11 - 5).view(2, 3, 4) / 4
 
 
 def write(folder: Path) -> None:
     for name, layer in {"lstm": lstm, "gru": gru, "attention": attention}.items():
         torch.save(layer.state_dict(), folder / f"{name}.pth")
+    torch.save(filled(nn.LSTM(4, 2, proj_size=1)).state_dict(), folder / "projected.pth")
     torch.save(nn.BatchNorm1d(4).state_dict(), folder / "norm.pth")
     torch.save(deep_gru.state_dict(prefix="rnn."), folder / "deep_gru.pth")
     save_file(encoder(False).state_dict(), folder / "encoder.safetensors")
@@ -72,8 +74,15 @@ elif sys.argv[1] == "keys":
     for key, tensor in lstm.state_dict().items():
         print(f"{key}:", list(tensor.shape))
 
+elif sys.argv[1] == "layout":
+    default = filled(nn.LSTM(4, 2))
+    show("steps first", default(x.transpose(0, 1))[0].transpose(0, 1))
+    print("same state dict:", describe(default.state_dict()) == describe(lstm.state_dict()))
+
+elif sys.argv[1] == "fused":
+    print("in_proj_weight:", list(attention.state_dict()["in_proj_weight"].shape))
+
 elif sys.argv[1] == "answer":
-    x = (torch.arange(24) * 7 % 11 - 5).view(2, 3, 4) / 4
     show("lstm", lstm(x)[0])
     show("gru", gru(x)[0])
     show("deep gru", deep_gru(x)[0])

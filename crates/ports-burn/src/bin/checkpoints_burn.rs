@@ -57,6 +57,7 @@ fn main() -> Result {
             pickles(&["channels_last.pth", "sliced.pth", "transposed.pth", "flat.pth"])
         }
         "half" => pickles(&["bf16.pth"]),
+        "f16" => pickles(&["f16.pth"]),
         "half_fix" => half_fix()?,
         "types" => types()?,
         "shards" => shards()?,
@@ -227,6 +228,9 @@ fn shards() -> Result {
     );
     load_f32(&mut net, tensors)?;
     show("bin shards", &net);
+    let later = || pth("mlp-00002-of-00002.bin");
+    println!("a later shard: {:?}", later().keys()?);
+    println!("as saved: {:?}", later().map_indices_contiguous(false).keys()?);
     Ok(())
 }
 

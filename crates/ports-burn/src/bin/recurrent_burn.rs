@@ -209,9 +209,13 @@ fn guard(device: &Device) {
     let store = PytorchStore::from_file("lstm.pth");
     let result = load_split(&mut layers, store, |key| gate_names(key, LSTM, false));
     println!("refuses missing: {}", result.is_err());
+    let store = PytorchStore::from_file("projected.pth");
+    let mut layers = vec![LstmConfig::new(4, 2, true).init(device)];
+    let result = load_split(&mut layers, store, |key| gate_names(key, LSTM, false));
+    println!("refuses a projection: {}", result.is_err());
     let mut norm = BatchNormConfig::new(4).init(device);
-    let result =
-        load_split(&mut norm, PytorchStore::from_file("norm.pth"), attention_names);
+    let store = PytorchStore::from_file("norm.pth");
+    let result = load_split(&mut norm, store, |key| gate_names(key, LSTM, false));
     println!("takes a batch norm: {}", result.is_ok());
 }
 

@@ -134,15 +134,25 @@ fn rewrite() -> Result<()> {
     candle_core::safetensors::save(&tensors.into_iter().collect(), &target)?;
     // ANCHOR_END: rewrite
     run("rewritten", safetensors(&[&target.to_string_lossy()]));
+    for key in [None, Some("model")] {
+        let tensors = candle_core::pickle::read_all_with_key("nested.pth", key)?;
+        println!("nested, {}: {}", key.unwrap_or("no key"), tensors.len());
+    }
     Ok(std::fs::remove_file(target)?)
 }
 
 fn nested() {
-    pickles(&["nested.pth"]);
+    // ANCHOR: whole
+    let vb = VarBuilder::from_pth("nested.pth", F32, CPU);
+    // ANCHOR_END: whole
+    run("nested.pth", vb);
     run("with pp", pth("nested.pth").map(|vb| vb.pp("model")));
-    for (file, key) in [("nested.pth", "model"), ("nested.ckpt", "state_dict")] {
-        run(key, VarBuilder::from_pth_with_state(file, F32, key, CPU));
-    }
+    // ANCHOR: inner
+    let vb = VarBuilder::from_pth_with_state("nested.pth", F32, "model", CPU);
+    // ANCHOR_END: inner
+    run("model", vb);
+    let key = "state_dict";
+    run(key, VarBuilder::from_pth_with_state("nested.ckpt", F32, key, CPU));
     run("extras.pth", VarBuilder::from_pth_with_state("extras.pth", F32, "model", CPU));
 }
 
