@@ -30,5 +30,18 @@ elif sys.argv[1] == "layer":
     print(f"spread: {torch.nn.Linear(200, 2000).to(device).weight.std():.2f}")
     # ANCHOR_END: layer
 
+elif sys.argv[1] == "others":
+
+    def seeded(draw):
+        torch.manual_seed(42)
+        return draw()
+
+    def weights():
+        return torch.nn.Linear(3, 2).to(device).weight
+
+    print("weights repeat:", torch.equal(seeded(weights), seeded(weights)))
+    print("float64:", digits(seeded(lambda: torch.rand(3, dtype=torch.float64))))
+    print("randn:", digits(seeded(lambda: torch.randn(3))))
+
 else:
     sys.exit(f"no case named {sys.argv[1]}")

@@ -24,6 +24,7 @@ elif sys.argv[1] == "div":
     # ANCHOR: div
     hits = torch.tensor([IDS - PADDING, 5], device=device)
     counts = torch.tensor([2, 0], device=device)
+    print("true quotient:", (hits / counts).tolist())
     try:
         print("quotient:", (hits // counts).tolist())
     except RuntimeError as error:

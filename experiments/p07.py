@@ -30,5 +30,25 @@ elif sys.argv[1] == "fix":
     print("masked:", ids[ids > 12].tolist())
     # ANCHOR_END: fix
 
+elif sys.argv[1] == "masks":
+    row = ids[0]
+    grid = torch.arange(11, 21, device=device).reshape(2, 5)
+    print("picked:", row[row > 12].tolist())
+    print("none:", row[row > 99].tolist())
+    print("flattened:", grid[grid > 12].tolist())
+    print("step on a view:", grid[:, 1:][:, ::2].flatten().tolist())
+    try:
+        print("short mask:", row[row[:4] > 12].tolist())
+    except IndexError as error:
+        print("short mask raised:", error)
+
+elif sys.argv[1] == "bounds":
+    for name, end in (("short", 16), ("long", 21)):
+        ids = torch.arange(11, end, device=device).unsqueeze(0)
+        print(f"{name} cut:", ids[:, :MAX_LENGTH].flatten().tolist())
+        print(f"{name} window:", ids[:, -MAX_LENGTH:].flatten().tolist())
+        print(f"{name} window of 0:", ids[:, -0:].shape[1])
+        print(f"{name} from 7:", ids[:, 7:].shape[1])
+
 else:
     sys.exit(f"no case named {sys.argv[1]}")
