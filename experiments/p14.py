@@ -1,4 +1,4 @@
-"""Layers and optimizers whose burn namesakes behave otherwise.
+"""Layers and optimizers that behave differently in burn.
 
 `python p14.py save` writes the weights that the burn program loads.
 """
@@ -90,6 +90,17 @@ elif sys.argv[1] == "defaults":
 elif sys.argv[1] == "response":
     x = torch.tensor([[[1.0], [2], [3]]])
     show("response", nn.LocalResponseNorm(2, alpha=1)(x))
+
+elif sys.argv[1] == "modules":
+    norm = nn.BatchNorm2d(1)
+    for _ in range(200):
+        norm(torch.arange(512.0).cos().view(8, 1, 8, 8) * 2)
+    show("images", norm.running_var)
+    x = torch.tensor([[[1.0], [2], [3]]])
+    show("odd size", nn.LocalResponseNorm(3, alpha=1)(x))
+    kl, guess = nn.KLDivLoss(reduction="batchmean"), torch.tensor([[0.5, 0.5]]).log()
+    show("probabilities", kl(guess, torch.tensor([[0.25, 0.75]])))
+    show("counts", kl(guess, torch.tensor([[1.0, 3]])))
 
 else:
     sys.exit(f"no case named {sys.argv[1]}")

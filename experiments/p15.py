@@ -71,6 +71,19 @@ elif sys.argv[1] == "corners":
 elif sys.argv[1] == "margin":
     first = torch.tensor([0], device=device)
     show("NaN score", functional.multi_margin_loss(tensor(2, torch.nan)[None], first))
+    show("inf score", functional.multi_margin_loss(tensor(torch.inf, 0)[None], first))
+
+elif sys.argv[1] == "edges":
+    print("loss:", list(functional.mse_loss(tensor(1, 3), tensor(0, 0)).shape))
+    print("mean:", list(tensor(1, 3).mean().shape))
+    x, weights = tensor(1, 3), tensor(1, 0.1)
+    gradient("joined", x, lambda x: torch.stack([x.mean(), (x * 10).mean()]) * weights)
+    apart = torch.tensor([0, 1], device=device)
+    gradient("no repeats", x, lambda x: tensor(2, 2).scatter_reduce(0, apart, x, "amax"))
+    x, groups = tensor(1, 3, 2, 4, 4), torch.tensor([0, 0, 0, 1, 1], device=device)
+    highest = tensor(torch.inf, torch.inf, torch.inf)
+    gradient("Min", x, lambda x: highest.scatter_reduce(0, groups, x, "amin"))
+    show("empty group", (-highest).scatter_reduce(0, groups, x, "amax"))
 
 else:
     sys.exit(f"no case named {sys.argv[1]}")

@@ -71,6 +71,8 @@ if sys.argv[1] == "save":
 elif sys.argv[1] == "file":
     print("bytes:", len(saved()))
     print("parameters:", sum(parameter.numel() for parameter in Block().parameters()))
+    numbers = torch.cat([tensor.flatten() for tensor in load(saved()).values()])
+    print("distinct values:", len(numbers.unique()))
     print("file is current:", WEIGHTS.read_bytes() == saved())
 
 elif sys.argv[1] == "run":

@@ -20,3 +20,19 @@ fn missing(x: &Tensor) {
 fn negative_axis(x: &Tensor) {
     x.sum(-1isize);
 }
+
+fn negative_literal(x: &Tensor) {
+    x.sum(-1);
+}
+
+fn whole_variance(x: &Tensor) {
+    x.var();
+    x.var_all();
+}
+
+fn deviation(x: &Tensor) -> candle_core::Result<Tensor> {
+    // ANCHOR: deviation
+    let std = x.std(1)?;
+    // ANCHOR_END: deviation
+    Ok(std)
+}
