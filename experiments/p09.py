@@ -1,4 +1,4 @@
-"""PyTorch functions whose namesakes in candle or burn compute something else."""
+"""PyTorch functions whose names mean something else in candle or burn."""
 
 import os
 import sys
@@ -44,6 +44,12 @@ elif sys.argv[1] == "more":
         print("reshape:", list(x.reshape(1, 4).reshape(0, 4).shape))
     except RuntimeError as error:
         print("reshape:", type(error).__name__)
+
+elif sys.argv[1] == "range":
+    x = torch.arange(-24, 25, device=device) / 4
+    show("x", x)
+    show("gelu", functional.gelu(x))
+    show("tanh form", functional.gelu(x, approximate="tanh"))
 
 else:
     sys.exit(f"no case named {sys.argv[1]}")
