@@ -21,6 +21,11 @@ def gradient(key: str, x: torch.Tensor, f: Callable[[torch.Tensor], torch.Tensor
     print(f"{key}:", grad.flatten().tolist())
 
 
+def numbers(*shape: int) -> torch.Tensor:
+    """Small whole numbers with many ties, in the given shape."""
+    return tensor(*(i * i % 11 - 7 for i in range(torch.Size(shape).numel()))).reshape(shape)
+
+
 def pool(x: torch.Tensor) -> torch.Tensor:
     return functional.max_pool2d(x.reshape(1, 1, 2, 2), 2)
 
@@ -53,6 +58,25 @@ elif sys.argv[1] == "scatter":
 elif sys.argv[1] == "upsample":
     pixel = tensor(1).reshape(1, 1, 1, 1)
     gradient("upsample", pixel, lambda x: functional.interpolate(x, (2, 2)).sum() + x.sum())
+
+elif sys.argv[1] == "limits":
+    even, odd = numbers(2, 2, 6, 6), numbers(2, 2, 5, 7)
+    gradient("divisible", even, lambda x: functional.max_pool2d(x, 3).square())
+    gradient("odd sides", odd, lambda x: functional.max_pool2d(x, 2).square())
+    gradient("overlapping", even, lambda x: functional.max_pool2d(x, 3, 2).square())
+    gradient("resnet", even, lambda x: functional.max_pool2d(x, 3, 2, 1).square())
+    gradient("resnet, odd sides", odd, lambda x: functional.max_pool2d(x, 3, 2, 1).square())
+    print("resnet output:", functional.max_pool2d(even, 3, 2, 1).flatten().tolist())
+    gradient("max with an axis", tensor(3, 1, 3), lambda x: x.max(0).values)
+
+    signal, one, kernel = numbers(2, 2, 6), numbers(1, 2, 6), numbers(2, 2, 3)
+    gradient("one item, input", one, lambda x: functional.conv1d(x, kernel).square())
+    gradient("one item, kernel", kernel, lambda k: functional.conv1d(one, k).square())
+    gradient("padded, input", signal, lambda x: functional.conv1d(x, kernel, padding=1).square())
+    gradient("padded, kernel", kernel, lambda k: functional.conv1d(signal, k, padding=1).square())
+
+    image = numbers(2, 2, 2, 2)
+    gradient("doubled", image, lambda x: functional.interpolate(x, (4, 4)).square().sum() + x.sum())
 
 else:
     sys.exit(f"no case named {sys.argv[1]}")

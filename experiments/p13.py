@@ -71,5 +71,25 @@ elif sys.argv[1] == "others":
     norm(torch.zeros(0, 1))
     show_exact("empty batch", norm.running_var)
 
+elif sys.argv[1] == "limits":
+    logits = torch.tensor([[200.0, 0], [200, -200]], requires_grad=True)
+    loss = F.cross_entropy(logits, torch.tensor([0, 1]))
+    loss.backward()
+    show("multi-class", loss)
+    show("multi-class gradient", logits.grad)
+
+    logits = torch.tensor([[20.0, 0, -200], [200, -3, 1]], requires_grad=True)
+    labels = torch.tensor([[0, 0.25, 0], [0.9, 1, 0.5]])
+    loss = F.binary_cross_entropy_with_logits(logits, labels)
+    loss.backward()
+    show("soft labels", loss)
+    show("soft labels gradient", logits.grad)
+
+    show("max", torch.tensor([[nan, 1, 3], [1, nan, 3], [1, 3, nan]]).amax(1))
+    show("root of a negative", torch.tensor([-4.0]).pow(torch.tensor([0.5])))
+    masked = torch.tensor([-inf, -inf], requires_grad=True)
+    masked.logsumexp(0).backward()
+    show("masked gradient", masked.grad)
+
 else:
     sys.exit(f"no case named {sys.argv[1]}")
