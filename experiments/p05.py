@@ -25,6 +25,7 @@ elif sys.argv[1] == "div":
     hits = torch.tensor([IDS - PADDING, 5], device=device)
     counts = torch.tensor([2, 0], device=device)
     print("true quotient:", (hits / counts).tolist())
+    print("zero by zero:", (counts / counts)[1].item())
     try:
         print("quotient:", (hits // counts).tolist())
     except RuntimeError as error:
