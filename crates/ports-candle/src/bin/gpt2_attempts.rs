@@ -58,11 +58,12 @@ fn main() -> Result {
         "position" => {}
         other => Err(format!("no case named {other}"))?,
     }
-    let (tokens, logits) = match case().as_str() {
+    let (tokens, logits) = if case() == "position" {
         // ANCHOR: position
-        "position" => greedy(&prompt, |ids, _| gpt2.forward(ids, 0, &mut cache))?,
+        greedy(&prompt, |ids, _| gpt2.forward(ids, 0, &mut cache))?
         // ANCHOR_END: position
-        _ => greedy(&prompt, |ids, start| gpt2.forward(ids, start, &mut cache))?,
+    } else {
+        greedy(&prompt, |ids, start| gpt2.forward(ids, start, &mut cache))?
     };
     let moved = (logits.get(0)? - right)?.abs()?.max_all()?;
     println!("text: {:?}", tokenizer.decode(&tokens, false)?);
