@@ -62,7 +62,8 @@ check-search: $(VENV)/.experiments rust
 
 # The programs that build burn for release.
 check-release: $(VENV)/.experiments rust
-	$(BIN)/asrun check checks p01/burn ops/burn --device cpu --version locked $(ARGS)
+	$(BIN)/asrun check checks p01/burn ops/burn --device cpu --version locked \
+		--skip 'checks debug' --skip 'p01/burn debug' --skip 'ops/burn debug' $(ARGS)
 
 # The claims of the page on speed, against new timings.
 check-speed: $(VENV)/.experiments rust
@@ -80,6 +81,7 @@ lint: $(VENV)/.dev rust
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/asrun lint docs/*.md experiments/notes
 	export CARGO_TARGET_DIR="$$($(BIN)/python -c \
 		'from asrun.api import target_folder; print(target_folder())')"; \
 	for workspace in crates crates/ports-* experiments/midpoint; do (cd $$workspace \

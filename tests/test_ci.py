@@ -27,14 +27,16 @@ def cells(*options):
 
 def checks(*targets):
     """Without the ARGS of `make test`, which a make inside it would inherit."""
-    return re.findall(r"/asrun check (.*)", run("make", "--dry-run", "ARGS=", *targets))
+    return re.findall(
+        r"/asrun check (.*)", run("make", "--dry-run", "ARGS=", *targets).replace("\\\n", "")
+    )
 
 
-def test_each_cell_of_an_ordinary_linux_machine_is_checked():
+def test_each_cell_of_an_ordinary_linux_machine_is_checked_once():
     quick = checks(*shlex.split(re.search(r"make (check .*)", SCRIPT.replace("\\\n", ""))[1]))
     chosen = [c for line in quick + checks("check-slow") for c in cells(*shlex.split(line))]
     every = [cell["name"] for cell in cells() if cell["device"] in ("cpu", *SLOW)]
-    assert {cell["name"] for cell in chosen} == set(every)
+    assert sorted(cell["name"] for cell in chosen) == sorted(every)
 
 
 def test_the_scheduled_workflow_runs_all_of_check_slow():

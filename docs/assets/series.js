@@ -28,8 +28,8 @@ function nameAnnotations() {
     number.parentElement.ariaLabel = `(${number.dataset.mdAnnotationId})`;
 }
 
-// What scrolls sideways must be within the keyboard's reach. The theme sees to that only for
-// code, and undoes it on a touch screen.
+// What scrolls sideways must show it, and be within the keyboard's reach. The theme sees to the
+// second only for code, and undoes it on a touch screen.
 function keepReachable() {
   const reach = (changes) => {
     for (const { target } of changes)
@@ -37,6 +37,7 @@ function keepReachable() {
   };
   const [resized, changed] = [new ResizeObserver(reach), new MutationObserver(reach)];
   for (const box of document.querySelectorAll("pre > code, div.arithmatex, .md-typeset__scrollwrap")) {
+    if (!box.closest(".asrun:not(.asrun-bare), .asrun-evidence")) box.classList.add("asrun-sideways");
     resized.observe(box);
     changed.observe(box, { attributeFilter: ["tabindex"] });
   }

@@ -10,7 +10,7 @@ from series.article import PATHS, Article
 _FIRST = ("index", "ops")
 _INDEXES = ("errors", "devices", "tags")
 _MANUAL = """index concepts fences manifest programs downloads directives output figures blocks
-    commands limits architecture api performance parity machines ci upgrade sites languages
+    lint commands limits architecture api performance parity machines ci upgrade sites languages
     markdown-exec series""".split()
 
 

@@ -49,6 +49,7 @@ class SeriesPlugin:
         pages = files.documentation_pages()
         self.contents = Contents(read_article(file, self.evidence) for file in pages)
         config.nav = self.contents.navigation(words(self.language))
+        config.mdx_configs["toc"]["permalink_title"] = words(self.language)["permalink"]
         # Pages render in this order, and the error index leads to blocks of all the others.
         if index := self.contents.articles.get("errors"):
             files.remove(index.file)

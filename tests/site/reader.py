@@ -43,6 +43,24 @@ _OPEN_SHADOWS = """{
 # An annotation's mark pulses without end.
 _SETTLE = """document.getAnimations().forEach((one) =>
   one.effect.getComputedTiming().endTime === Infinity ? one.cancel() : one.finish())"""
+# Runs of letters and digits that a table's cell shows on two lines.
+_BROKEN = """() => [...document.querySelectorAll("article table")].flatMap((table) => {
+  const [texts, range, found] = [document.createTreeWalker(table, NodeFilter.SHOW_TEXT), new Range(), []];
+  const unseen = ".asrun-rows thead, summary span, details:not([open]), .asrun-missing";
+  while (texts.nextNode())
+    for (const word of texts.currentNode.data.matchAll(/[A-Za-z0-9]{2,}/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      const boxes = [...range.getClientRects()].filter((box) => box.width);
+      if (new Set(boxes.map((box) => box.bottom)).size > 1 && !texts.currentNode.parentElement.closest(unseen))
+        found.push(word[0]);
+    }
+  return found;
+})"""
+_SMALLEST = """() => Math.min(99, ...[...document.querySelectorAll("div.mermaid")].map(({ shadowRoot }) => {
+  const svg = shadowRoot.querySelector("svg");
+  return parseFloat(getComputedStyle(svg).fontSize) * svg.getScreenCTM().a;
+}))"""
 # The rule `region` is slow, and its findings are only ever moderate.
 _AXE = """async (only) => {
   const options = { resultTypes: ["violations"], rules: { region: { enabled: false } } };
@@ -121,6 +139,12 @@ class Reader:
 
     def sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth - innerWidth") > 0
+
+    def broken_words(self):
+        return self.page.evaluate(_BROKEN)
+
+    def smallest_text_in_a_diagram(self):
+        return self.page.evaluate(_SMALLEST)
 
     def barriers(self, *only):
         """What axe-core finds serious or critical, by all its rules or by some."""

@@ -64,6 +64,33 @@ def test_code_and_commands_are_copied(read):
     )
 
 
+def test_a_copied_backtrace_has_its_folded_frames(read):
+    page = read("checks/", permissions=["clipboard-read", "clipboard-write"]).drawn().page
+    block = page.locator(".asrun-output:has(.asrun-frames)").first
+    printed = block.locator("pre > code").text_content()
+    assert printed != block.locator("pre > code").inner_text()
+    block.locator("pre button").click()
+    wait_for(lambda: page.evaluate("navigator.clipboard.readText()") == printed, 20)
+    page.evaluate("navigator.clipboard.writeText('')")
+    block.locator("pre > code").select_text()
+    page.keyboard.press("Control+c")
+    wait_for(lambda: page.evaluate("navigator.clipboard.readText()") == printed, 20)
+
+
+def test_only_a_claim_on_runs_looks_like_a_tick(read):
+    page = read("manual/directives/").page
+    look = """(part, side) => {
+      const { color, maskImage } = getComputedStyle(part, side);
+      return [color, maskImage];
+    }"""
+    tick = page.locator(".asrun-verified:not(.asrun-read)").first.evaluate(look, "::after")
+    quotation = page.locator(".asrun-claim.asrun-read").first.evaluate(look, "::after")
+    exit_zero = page.locator(".asrun-output.asrun-ok .asrun-ending").first.evaluate(
+        look, "::before"
+    )
+    assert len({*tick, *quotation, *exit_zero}) == 6
+
+
 def test_evidence_is_readable_without_scripts(read):
     page = read("checks/", java_script_enabled=False).page
     page.locator(".asrun-claim").first.click()

@@ -39,6 +39,8 @@ def test_in_a_browser(reader, site, path):
 
     loaded = list(reader.requests)  # a table's details come only when a row is opened
     assert not reader.sideways()
+    assert reader.broken_words() == []
+    assert reader.smallest_text_in_a_diagram() >= 11
     page.evaluate("document.querySelectorAll('article details').forEach((d) => (d.open = true))")
     assert not reader.sideways()
     page.evaluate("document.querySelectorAll('article details').forEach((d) => (d.open = false))")
@@ -48,6 +50,7 @@ def test_in_a_browser(reader, site, path):
     page.dispatch_event(".md-header [for=__palette_1]", "click")
     page.wait_for_selector("body[data-md-color-scheme=slate]", state="attached")
     assert reader.barriers(*BY_APPEARANCE) == []
+    assert reader.broken_words() == []
 
     assert reader.faults == []
     assert [url for url in reader.requests if not url.startswith(site.url)] == []
@@ -79,6 +82,14 @@ def test_has_a_title_a_description_and_one_place_in_the_navigation(site, path):
     for text in (html.title.text, description["content"]):
         assert text.strip() and "{{" not in text
     assert len(html.select(".md-nav--primary a.md-nav__link--active")) == 1
+
+
+def test_a_chinese_page_has_no_label_of_the_english_one(site):
+    def labels(home):
+        parts = site.html(f"{home}p05/").select("[title], [aria-label]")
+        return {part.get(name, "") for part in parts for name in ("title", "aria-label")}
+
+    assert {label for label in labels("") & labels("zh/") if " " in label} == set()
 
 
 def test_every_page_is_translated():

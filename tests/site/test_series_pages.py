@@ -30,6 +30,30 @@ def test_the_byline_gives_the_version_that_ran_and_the_step(site):
 
 
 @both
+def test_an_article_begins_with_the_two_calls_and_ends_with_what_ran(site, home):
+    for path in set(articles(site, home)) - {f"{home}ops/"}:
+        html = site.html(path)
+        assert html.select_one(".series-ran a")["href"] == "#ran", path
+        first = html.select_one(".series-byline").find_next_sibling()
+        assert "series-pair" in first.get("class", ()), path
+        assert len(first.find_all("div", recursive=False)) == 2, path
+        assert html.select("article h2:not(#discussion)")[-1]["id"] == "ran", path
+
+
+def test_the_byline_names_the_devices_that_ran_and_those_that_did_not(site):
+    said = site.html("p05/").select_one(".series-ran").text
+    assert said.startswith("Run on CPU, Arm (emulated), AVX2 and CUDA. Not run on MPS and Metal.")
+
+
+def test_the_two_calls_stand_side_by_side_where_they_fit(read):
+    page = read("p05/", viewport=DESKTOP).drawn().page
+    wrong, right = page.locator(".series-pair > div").all()
+    assert wrong.bounding_box()["y"] == right.bounding_box()["y"] < DESKTOP["height"]
+    page.set_viewport_size(PHONE)
+    assert wrong.bounding_box()["x"] == right.bounding_box()["x"]
+
+
+@both
 def test_the_home_page_offers_every_path_in_one_screen(read, site, home):
     reader = read(home, viewport=DESKTOP)
     offered = {urljoin(home, a["href"]) for a in site.html(home).select(".series-paths a")}

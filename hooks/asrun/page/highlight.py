@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from markupsafe import Markup
 
@@ -21,6 +21,8 @@ _PANIC = re.compile(r"thread '.*' (panicked at|has overflowed)")
 _AFTER_PANIC = re.compile(r"note: (run with|Some details)|stack backtrace:")
 _ERROR = re.compile(r"error(\[E\d+\])?: |Error: |[\w.]+(Error|Exception)\b")
 _POINTER = re.compile(r" +\|[ |_]*\^")
+_LONG = re.compile(r"\S{19,}")  # what may not fit in a table's column
+_JOINT = re.compile(r"(?=\.[A-Za-z])|(?<=::)(?=\w)|(?<=[(_])(?=[\w&])")
 _MARK = Markup("<mark>{}</mark>")
 _FOLD = Markup('<details class="asrun-frames"><summary aria-label="{}"></summary>')
 
@@ -43,6 +45,14 @@ def source(text: str, file: str, marked: tuple[int, ...] = ()) -> Markup:
         lexer = TextLexer()
     html = highlight(text, lexer, HtmlFormatter(nowrap=True, hl_lines=marked))
     return Markup(re.sub(r"\n+(</span>)?\Z", r"\1", html))  # a marked line holds its own end
+
+
+def jointed(code: str) -> Markup:
+    """With places where a line may break, so that it need not break inside a word."""
+    cuts = [
+        run.start() + j.start() for run in _LONG.finditer(code) for j in _JOINT.finditer(run[0])
+    ]
+    return Markup("<wbr>").join(code[a:b] for a, b in pairwise([0, *cuts, len(code)]))
 
 
 def printed(block: Block, beside: Sequence[Block], crate: str, t: Labels) -> Markup:

@@ -14,6 +14,21 @@
   const start = () => (window.document$ ? document$.subscribe(enable) : enable());
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
 
+  // A browser copies only what it shows, but a backtrace is of use only whole.
+  const folded = (node) => (node?.closest ? node : node?.parentElement)?.closest("pre:has(.asrun-frames)");
+  addEventListener("copy", (event) => {
+    const selection = getSelection();
+    const range = selection.rangeCount && selection.getRangeAt(0);
+    if (!range || range.collapsed || !folded(range.commonAncestorContainer)) return;
+    event.clipboardData.setData("text/plain", range.toString());
+    event.preventDefault();
+  });
+  // Material's button takes this attribute in place of the text.
+  addEventListener("click", ({ target }) => {
+    const code = folded(target)?.querySelector("code");
+    if (code) code.dataset.copy = code.textContent;
+  }, { capture: true });
+
   addEventListener("click", async ({ target }) => {
     target.closest?.(".asrun-evidence a")?.closest("[popover]").hidePopover?.();
     if (!target.matches?.(".asrun-copy")) return;

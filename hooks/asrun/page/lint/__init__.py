@@ -42,7 +42,7 @@ def _complaints(path: Path, passage: Passage, errors: str) -> Iterator[Complaint
     unchecked: list[tuple[int, Fact]] = [
         (sentence.line + sentence.text.count("\n", 0, fact.start), fact)
         for sentence in passage.sentences
-        for fact in facts_in(sentence.text, errors)
+        for fact in sorted(facts_in(sentence.text, errors), key=lambda fact: fact.start)
         if not fact.is_in(sentence.checked)
     ]
     for line, fact in unchecked:
