@@ -62,7 +62,7 @@ check-search: $(VENV)/.experiments rust
 
 # The programs that build burn for release.
 check-release: $(VENV)/.experiments rust
-	$(BIN)/asrun check checks p01/burn ops/burn --device cpu --version locked \
+	$(BIN)/asrun check checks/burn p01/burn ops/burn --device cpu --version locked \
 		--skip 'checks debug' --skip 'p01/burn debug' --skip 'ops/burn debug' $(ARGS)
 
 # The claims of the page on speed, against new timings.

@@ -1,5 +1,5 @@
 site_name: PyTorch to Rust, as run
-site_description: Where candle and burn differ from PyTorch, with the cause and the cure. Every output comes from a recorded run.
+site_description: Where candle and burn differ from PyTorch, with the cause and the fix. Every output comes from a recorded run.
 site_url: !ENV [SITE_URL, "http://127.0.0.1:8000/"]
 repo_url: !ENV REPO_URL
 
