@@ -104,6 +104,7 @@ def test_the_build_refuses_a_claim_that_check_would_not_find(project):
     assert ran.output.count("`asrun check` would not find") == 3
 
     steady = '{{ claim(value("e/py", "n") == 1 and outcome("e/py") == "ok") }}'
+    steady += '{{ claim("clock" in code("e/py")) }}'
     project.write({"parts/a.md": steady, "docs/b.md": f"{claim}\n\n{hidden['docs/c.txt']}"})
     project.build('--8<-- "parts/a.md"\n\n--8<-- "docs/b.md"').expect(0)
     project.write({"../clock": "7"}).asrun("check").expect(1, "docs/b.md:1", "docs/b.md:3")

@@ -62,4 +62,4 @@ def _volatile_cells(view: View) -> list[Cell]:
 def _may_vary(reading: Reading) -> bool:
     if isinstance(reading.view, Value):
         return bool(reading.view.measured)
-    return not reading.call.startswith(_STEADY)
+    return not (reading.view.is_source or reading.call.startswith(_STEADY))
