@@ -98,6 +98,13 @@ def test_a_mark_says_whether_it_ran_or_read_and_where_it_did_not_run(site):
     assert [mark["aria-label"] for mark in marks] == [words for words, _ in said]
     assert "Checked" not in opened[1].text
 
+    # A stale record is no evidence, but it shows that the program did run there.
+    site.write({"experiments/plugged": ""}).asrun("record").expect(0)
+    (site.root / "experiments/plugged").unlink()
+    site.edit("experiments/e.py", "U8", "I8")
+    site.build(page([ran])).expect(0)
+    assert site.page().select_one(".asrun-coverage").text.endswith("nothing about twin and GPU.")
+
 
 @pytest.mark.parametrize("way", ["click", "tap", "keyboard"])
 def test_a_mark_opens_its_evidence_without_javascript(site, browser, way):

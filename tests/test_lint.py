@@ -24,6 +24,15 @@ TYPED = {
     "See [all 12 rows](a2.md#part-3).": ["12"],
     '{{ output("e/py", title="Gives 34") }}': ["34"],
     '{{ parity("e/py", "e/py", notes={"row.2": "Off by 5."}) }}': ["5"],
+    "It raises `ValueError: boom`, np.linalg.LinAlgError or 'cannot open file'.": [
+        '"ValueError: boom"',
+        '"np.linalg.LinAlgError"',
+        '"cannot open file"',
+    ],
+    "Pin `torch==2.18`, torch-2.19.0 or Python3.12.": ["2.18", "2.19.0", "3.12"],
+    "It takes _141_, `120 ms`, 0xFF, 1_999, .5 or 3x4. <!-- meant: 0, 1, 5, 3 -->": [
+        *("141", "120", "0xFF", "1_999", ".5", "4"),
+    ],
     # A claim checks only what it holds, and only in its own sentence.
     f"It is 291{{{{ claim({TOTAL} == 290) }}}}.": ["291"],
     f"It is -290{{{{ claim({TOTAL} == 290) }}}}.": ["-290"],
@@ -42,7 +51,14 @@ CLEAN = [
     '<div class="col-2" style="width: 50%" markdown>\n![A plot](1.png){ width=300 }&#8203;[^1]\n</div>',
     "```python\nprint(290)\n\nprint(34)\n```",
     "<!-- meant: 256, the values of a byte -->\n\n| A byte |\n|---|\n| 256 |",
-    'The tab "Rust version" is open.',
+    "The tab \"Rust version\" is open, and it isn't what the user's failed to see.",
+    f"It is 290, e.g. for sums{{{{ claim({TOTAL} == 290) }}}}.",
+    '--8<-- "inc/a.md:1:2"',
+    "## 2.1 Press ++ctrl+1++ or <kbd>2</kbd> :100:",
+    "<!-- 5\n\n6 --><script>var a = 5;</script>",
+    "See 3f2a1bc, a@163.com, 01-intro.md, `layer1.0.conv1` and 127.0.0.1.",
+    "<!-- meant: 5 -->\n<!-- Meant: 6 -->\n\n!!! note\n\n    Has 5.\n\n    Has 6.",
+    '```mermaid\nflowchart TD\n    %% meant: 37\n\n    a["37"]\n```',
 ]
 
 
@@ -66,17 +82,50 @@ def test_each_typed_fact_is_listed_with_its_line_wherever_it_stands(project, see
 
 
 def test_front_matter_and_causes(project):
-    front = "---\ndate: 2026-01-02\nsearch: { boost: 0.5 }\ndescription: Counts 34 of 290.\n{}---\n"
+    front = "---\ndate: 2026-01-02\nslug: 10-tips\ndescription: >\n  Counts 34\n  of 290.\n{}---\n"
     cause = '[a]\nrows.py = "r"\nverdicts = "values"\nsays = "7"\ntext.en = "Gives 7 for 8."\n'
     project.write({"docs/index.md": front.replace("{}", ""), "experiments/notes/n.toml": cause})
     assert listed(project.asrun("lint").expect(1)) == [
-        ("docs/index.md", "4", "34"),
-        ("docs/index.md", "4", "290"),
+        ("docs/index.md", "5", "34"),
+        ("docs/index.md", "6", "290"),
         ("experiments/notes/n.toml", "5", "8"),
     ]
     project.write({"docs/index.md": front.replace("{}", "meant: 34, 290\n")})
     project.asrun("lint", "docs").expect(0, "Files read: 1. Findings: 0.")
     project.write({"experiments/notes/n.toml": cause + 'meant = "8"'}).asrun("lint").expect(0)
+
+
+def test_a_mark_changes_nothing_on_the_page(project):
+    page = """
+        ## Head 12 {#h} MARK
+
+        !!! note "Has 12" MARK
+            Body.
+
+        === "A"
+            One.
+
+        MARK
+        === "B 12"
+            Two.
+
+        1. Has 12.
+        MARK
+        2. Next.
+
+        ```mermaid
+        flowchart TD
+            a[12] MARK
+        ```
+
+        Write `<!-- meant: 9 -->`.
+    """
+    project.build(page.replace("MARK", "<!-- meant: 12 -->")).expect(0)
+    project.asrun("lint").expect(0)
+    marked = project.page()
+    project.build(re.sub(r"(?m)^ +MARK\n| MARK", "", page)).expect(0)
+    assert marked == project.page()
+    assert marked.select("code")[-1].text == "<!-- meant: 9 -->"
 
 
 def test_a_mark_that_names_nothing_is_listed(project):
@@ -95,4 +144,5 @@ def test_a_mark_that_names_nothing_is_listed(project):
     ],
 )
 def test_bad_input_is_named(project, page, path, message):
-    project.write({"docs/index.md": page}).asrun("lint", path).expect(2, message)
+    ran = project.write({"docs/index.md": page, "docs/z.markdown": "Has 7."}).asrun("lint", path)
+    assert len(listed(ran.expect(2, message))) == (path == "docs")

@@ -47,6 +47,6 @@ def ran_where(evidence: Evidence, page: Page) -> tuple[list[Cell], list[Cell]]:
     programs = dict.fromkeys(cell.address for cell in page.cells)
     listed = evidence.site.of_programs(*programs) if programs else []
     listed = sorted(listed, key=lambda cell: order.index(cell.device))
-    recorded = {cell.device for cell in listed if evidence.status(cell).current}
+    recorded = {cell.device for cell in listed if evidence.status(cell).record}
     used = {cell for cell in page.cells if evidence.status(cell).current}
     return [c for c in listed if c in used], [c for c in listed if c.device not in recorded]

@@ -80,7 +80,9 @@ def test_a_wide_window_gets_its_menu_and_its_page_back(read):
 def test_a_shadow_shows_the_side_on_which_more_follows(read, path, box):
     page = read(path, viewport=PHONE).drawn().page
     page.wait_for_selector(".asrun-sideways, .asrun-table", state="attached")
-    wide = next(b for b in page.locator(box).all() if b.evaluate("b => b.scrollWidth > b.clientWidth + 40"))
+    wide = next(
+        b for b in page.locator(box).all() if b.evaluate("b => b.scrollWidth > b.clientWidth + 40")
+    )
 
     def shadows():
         picture = Image.open(io.BytesIO(wide.screenshot())).convert("L")

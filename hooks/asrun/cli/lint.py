@@ -29,9 +29,18 @@ def lint(paths: tuple[Path, ...]) -> int:
     if paths:
         files = list(dict.fromkeys(file for path in paths for file in _under(path, files)))
     errors = recorded_errors(site)
-    found = [complaint for file in files for complaint in complaints(file, errors)]
+    found, faults = [], []
+    for file in files:
+        try:
+            found += complaints(file, errors)
+        except AsrunError as error:
+            faults.append(str(error))
     say(*(f"{place}: {message}" for place, message in found))
-    say(f"Files read: {len(files)}. Findings: {len(found)}.", *[_ADVICE] * bool(found))
+    say(
+        f"Files read: {len(files) - len(faults)}. Findings: {len(found)}.", *[_ADVICE] * bool(found)
+    )
+    if faults:
+        raise AsrunError("\n".join(faults))
     return int(bool(found))
 
 

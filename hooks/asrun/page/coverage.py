@@ -16,29 +16,27 @@ class Coverage:
 
     program: str
     ran: list[Cell]
-    left_out: list[Cell]  # they have run, but what they printed was not looked at
+    left_out: list[Cell]  # they have a record, which was not looked at or is stale
     not_run: list[Cell]
 
 
 def coverage(evidence: Evidence, ran: Sequence[Status], read: Sequence[Status]) -> list[Coverage]:
     """For each program whose runs were looked at, or whose source or library was `read`."""
-    done = [status.cell for status in ran if status.current]
+    done = {status.cell for status in ran if status.current}
     found = []
-    for first, *others in group_by([*ran, *read], lambda status: _program(status.cell)):
-        program = _program(first.cell)
-        cases = {status.cell.case for status in (first, *others) if not status.cell.quote}
-        cells = [first.cell] if isinstance(first.cell, FencePart) else None
-        cells = cells or evidence.site.of_programs(program)
-        cells = [cell for cell in cells if not cases or cell.case in cases]
-        own = [cell for cell in done if _program(cell) == program]
-        rest = [cell for cell in cells if cell.device not in {each.device for each in own}]
-        recorded = {cell.device for cell in rest if evidence.status(cell).current}
+    for statuses in group_by([*ran, *read], lambda status: _program(status.cell)):
+        chosen = list(dict.fromkeys(status.cell for status in statuses))
+        cases = {cell.address for cell in chosen if not cell.quote}
+        listed = evidence.site.of_programs(*sorted(cases) or [_program(chosen[0])])
+        own = [cell for cell in chosen if cell in done]
+        rest = [cell for cell in listed if cell.device not in {each.device for each in own}]
+        recorded = {cell.device for cell in rest if evidence.status(cell).record}
         left_out = [cell for cell in rest if own and cell.device in recorded]
-        found.append(
-            Coverage(program, own, left_out, [c for c in rest if c.device not in recorded])
-        )
+        not_run = [cell for cell in rest if cell.device not in recorded]
+        name = cases.pop() if len(cases) == 1 else _program(chosen[0])
+        found.append(Coverage(name, own, left_out, not_run))
     return found
 
 
 def _program(cell: Cell) -> str:
-    return f"{cell.experiment}/{cell.program}"
+    return cell.address if isinstance(cell, FencePart) else f"{cell.experiment}/{cell.program}"

@@ -20,6 +20,7 @@ from asrun.page import excerpt, scan
 from asrun.page.evidence import Evidence
 from asrun.page.fences.conversion import FenceConversion
 from asrun.page.fences.converter import Converter
+from asrun.page.meant import without_marks
 from asrun.page.render import Page
 from asrun.page.standalone import inline_assets, open_converter, open_page
 
@@ -98,7 +99,7 @@ class _Conversion:
 
     def start(self, lines: list[str]) -> list[str]:
         self.finished, self.directives = False, []
-        return scan.replace("\n".join(lines), self._token).split("\n")
+        return without_marks(scan.replace("\n".join(lines), self._token)).split("\n")
 
     def finish(self, root: Element) -> None:
         self.finished = True
@@ -141,7 +142,7 @@ class _Conversion:
             return self._each(piece[0], lambda directive: html.escape(directive, quote=False))
         if piece["diagram"]:
             source = self._each(piece[0], str).replace("&quot;", '"')
-            return scan.replace(source, self._in_diagram)
+            return scan.replace(without_marks(source), self._in_diagram)
         if piece["tag"] or not self.finished:
             return self._each(piece[0], self.page.escaped)
         blocks = []

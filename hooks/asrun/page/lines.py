@@ -33,7 +33,8 @@ def between(lines: Sequence[str], start: str | None, end: str | None, of: str | 
         found = next((n for n in order if text in f"\n{lines[n]}\n"), None)
         if found is None and of:
             shown = "\n".join(f"    {line}" for line in lines[:12]).rstrip()
-            raise AsrunError(f"{key}={text!r} is on no line of {of}:\n{shown}")
+            below = " from start= on" if key == "end" and start else ""
+            raise AsrunError(f"{key}={text!r} is on no line of {of}{below}:\n{shown}")
         return otherwise if found is None else found
 
     first, last, every = 0, len(lines) - 1, range(len(lines))

@@ -21,13 +21,17 @@ class Written(NamedTuple):
     fence: Fence | AsrunError
 
 
-def pages_with_fences(docs: Path) -> Iterator[tuple[Path, tuple[Written, ...]]]:
+def pages_in(docs: Path) -> Iterator[str]:
     for folder, inner, names in os.walk(docs, followlinks=True):
         inner[:] = sorted(name for name in inner if name[0] != ".")
         for name in sorted(name for name in names if name.endswith(_SUFFIXES) and name[0] != "."):
-            path = os.path.join(folder, name)
-            if found := _read(path, signature(path)):
-                yield Path(path), found
+            yield os.path.join(folder, name)
+
+
+def pages_with_fences(docs: Path) -> Iterator[tuple[Path, tuple[Written, ...]]]:
+    for path in pages_in(docs):
+        if found := _read(path, signature(path)):
+            yield Path(path), found
 
 
 @lru_cache(maxsize=20_000)

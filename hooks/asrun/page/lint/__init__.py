@@ -8,6 +8,7 @@ from typing import NamedTuple
 from asrun.base.errors import AsrunError
 from asrun.base.files import Place
 from asrun.model import Site
+from asrun.model.fences.pages import pages_in
 from asrun.model.record import read_record
 from asrun.page.lint.facts import Fact, facts_in
 from asrun.page.lint.passages import Passage, of_causes, of_page
@@ -19,7 +20,7 @@ class Complaint(NamedTuple):
 
 
 def files_of(site: Site) -> list[Path]:
-    return sorted([*site.docs.rglob("*.md"), *(site.dir / "notes").rglob("*.toml")])
+    return [*map(Path, pages_in(site.docs)), *sorted((site.dir / "notes").rglob("*.toml"))]
 
 
 def recorded_errors(site: Site) -> str:

@@ -6,19 +6,25 @@ from dataclasses import dataclass
 
 from asrun.page.scan import CODE_SPAN
 
-# A name takes its digits with it: f32, ResNet-18, x86-64, 2D.
 _TOKEN = re.compile(
-    r"(?P<version>v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})"
-    r"|(?P<error>(?:E\d{4}|[A-Z][A-Za-z]+(?:Error|Exception))\b)"
-    r"|[A-Za-z_]\w*(?:[.-]\w+)*|\d[dD]\b"
-    r"|(?P<number>(?:(?<![\w)\]-])[-−])?\d+(?:,\d{3}\b)*(?:\.\d+)?(?:[eE][-+]?\d+)?)",
+    r"\d+(?:\.\d+){3}\b|\b(?=\d*[a-f]\d*[a-f])[\da-f]{7,40}\b|(?<=\d)x(?=\d)"  # an address, a hash
+    r"|(?P<version>v\d+(?:\.\d+)+|\d+(?:\.\d+){2}|(?<=\w[=<>~]=)\d+\.\d+)"
+    r"|[A-Za-z][A-Za-z_-]+(?P<release>\d+(?:\.\d+)+)(?!\.?\w)"
+    r"|(?P<error>E\d{4}\b|(?:[a-z]\w*\.)*[A-Z][A-Za-z]+(?:Error|Exception)\b)"
+    r"|[A-Za-z]\w*(?:[.-]\w+)*|\d[dD]\b"  # a name takes its digits with it: f32, ResNet-18, 2D
+    r"|(?P<number>0x[\dA-Fa-f]+|(?:(?<![\w)\]-])[-−])?"
+    r"(?:\d+(?:[,_]\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+)(?:[eE][-+]?\d+)?)",
     re.ASCII,
 )
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
-_ONLY_NUMBERS = re.compile(r"[-+\d.e\s\[\](),]+")
+_KINDS = {"error": "error text", "release": "version"}
+_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
+_QUOTED = re.compile(r""""[^"]{1,300}"|[“「‘][^”」’]{1,300}[”」’]|(?<!\w)'[^']{1,300}'(?!\w)""")
+_RESULT = re.compile(r"(?!.*\.\.)[-+\d._e\s\[\](),]+(?:[mµnkMG]?[sB]|%)?|0x[\dA-Fa-f]+")
+_RAISED = re.compile(r"[\w.]+(?:Error|Exception): ")
 _FAILURE = re.compile(
     r"\b(?:cannot|could not|invalid|mismatch\w*|unsupported|unexpected|panicked|failed|error:"
-    r"|no such|no method|not (?:found|implemented|supported)|out of (?:range|bounds|memory))",
+    r"|by zero|no such|no method|not (?:found|implemented|supported)"
+    r"|out of (?:range|bounds|memory))",
     re.IGNORECASE,
 )
 _ELLIPSIS = re.compile(r"…+|\.\.\.")
@@ -44,6 +50,8 @@ class Fact:
     def _value(self) -> str | float:
         if self.kind != "number":
             return self.text.removeprefix("v")
+        if self.text.startswith("0x"):
+            return int(self.text, 16)
         return float(self.text.replace(",", "").replace("−", "-"))
 
 
@@ -53,9 +61,10 @@ def facts_in(sentence: str, errors: str) -> Iterator[Fact]:
         if _is_message(found[2], errors):
             yield Fact("error text", found[2], found.start())
         else:
-            whole = bool(_ONLY_NUMBERS.fullmatch(found[2])) and ".." not in found[2]
-            tokens = _tokens(found[2], found.start(2))
-            yield from (t for t in tokens if whole or t.text == found[2] or t.kind == "version")
+            for token in _tokens(found[2], found.start(2)):
+                pinned = token.kind == "version" and ("=" in found[2] or token.text.count(".") > 1)
+                if pinned or token.text == found[2] or _RESULT.fullmatch(found[2]):
+                    yield token
     sentence = CODE_SPAN.sub(lambda found: blank(found[0]), sentence)
     for found in _QUOTED.finditer(sentence):
         if _is_message(text := found[0][1:-1], errors):
@@ -72,13 +81,14 @@ def blank(text: str, filler: str = " ") -> str:
 def _is_message(text: str, errors: str) -> bool:
     text = _spaced(text).rstrip(",.")
     worded = len(re.findall(r"(?<!\S)[A-Za-z]{2,}:?(?!\S)", text)) > 1
-    return worded and "\0" not in text and bool(_FAILURE.search(text) or text in errors)
+    told = worded and (_FAILURE.search(text) or text in errors)
+    return "\0" not in text and bool(told or _RAISED.match(text))
 
 
 def _tokens(text: str, start: int = 0) -> Iterator[Fact]:
-    for found in _TOKEN.finditer(text):
+    for found in _TOKEN.finditer(text.translate(_DIGITS)):
         if kind := found.lastgroup:
-            yield Fact("error text" if kind == "error" else kind, found[0], start + found.start())
+            yield Fact(_KINDS.get(kind, kind), found[kind], start + found.start())
 
 
 def _spaced(text: str) -> str:

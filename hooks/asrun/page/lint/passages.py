@@ -14,25 +14,33 @@ from asrun.model.schema import place
 from asrun.page import scan
 from asrun.page.expression import parse
 from asrun.page.lint.facts import blank
+from asrun.page.meant import MARK, marks_in
 from asrun.page.parity.causes import causes_in
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_MEANT = re.compile(r"<!--\s*meant[:：]\s*(.*?)\s*-->", re.DOTALL)
-# A mark that stands alone belongs to the paragraph below it.
-_PARAGRAPH = re.compile(r"(?:^[ \t]*<!--\s*meant.*-->[ \t]*\n\s*\n)?(?:^.*\S.*\n?)+", re.MULTILINE)
+# With the marks that stand alone above it, and the indented paragraphs below, as in a callout.
+_PARAGRAPH = re.compile(rf"(?:^[ \t]*{MARK}[ \t]*\n\s*)*(?:.*\S.*\n?|\n+(?=    ))+", re.MULTILINE)
+_HIDDEN = re.compile(
+    rf"{scan.CODE_SPAN.pattern}|<!--(?!\s*(?i:meant)[:：])(?s:.*?)-->"
+    r"|<(?P<tag>script|style|pre|code|kbd)\b(?s:.*?)</(?P=tag)>|\\begin\{(?s:.*?)\\end\{\w+\*?\}"
+)
 _LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s]*)[^()]*\)")
 _MARKUP = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))"
-    r"|<!--(?s:.*?)-->|</?[A-Za-z][^<>]*>|&#?\w+;|https?://[!-~]+"  # HTML and addresses
+    r"|<!--(?s:.*?)-->|</?[A-Za-z][^<>]*>|&#?\w+;|\{%.*?%\}"  # HTML and templates
+    r"|(?:https?://|www\.|(?<=\w)@)[!-~]+|\b(?a:[\w/-]{1,80})\.(?:md|py|rs|png|svg|toml|json)\b"
     r"|\$\$(?s:.+?)\$\$|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)|\\\((?s:.+?)\\\)|\\\[(?s:.+?)\\\]"  # math
     r"|\{[:#. ][^{}\n]*\}|\[\^[^\]]+\]|^ *\[[^\]]+\]:.*|(?<=\])\[\w+\]"  # attributes, references
-    r"|^[ \t>]*(?:\d+[.)](?= )|(?:classDef|linkStyle|style) \S+ [\w-]+:.*|%%.*)",  # lists, diagrams
+    r"|^.*-8<-.*|\+\+[\w+-]+\+\+|(?<!\w):\w+:(?!\w)"  # snippets, keys and emoji
+    r"|^[ \t>]*(?:\d+[.)](?= )|\d+、|（\d+）|#+ \d+\.[\d.]*(?= ))"  # numbering
+    r"|%%.*|^ *(?:(?:classDef|linkStyle|style) \S+ [\w-]+:|rect rgb|autonumber).*",  # diagrams
     re.MULTILINE,
 )
 _END = re.compile(
-    r"""[.!?]["”)*]*\0*\s+|[。！？]\0*"""
+    r"""(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?]["”)*]*\0*\s+|[。！？]\0*"""
     r"|\n(?=[ \t>]*(?:[-*+|#]|\d+[.)] )|.*(?:--[->]|==>|\.->))"  # an item, a row, an edge
 )
+_PROSE = re.compile(r"\s|[^\x00-\x7f]")  # unlike a date, a path or a slug
 _PROSE_ARGUMENTS = ("alt", "title", "notes")
 
 
@@ -54,14 +62,11 @@ def of_page(path: Path) -> Iterator[Passage]:
     if front := _FRONT_MATTER.match(source):
         yield _front_matter(path, front[1])
         source = blank(front[0]) + source[front.end() :]
-    text = scan.without_fences(source)
+    text = _HIDDEN.sub(lambda m: m[0] if m[1] else blank(m[0]), scan.without_fences(source))
     line, at = 1, 0
     for paragraph in _PARAGRAPH.finditer(text):
         line, at = line + text.count("\n", at, paragraph.start()), paragraph.start()
-        marks = _MEANT.finditer(
-            scan.CODE_SPAN.sub(lambda found: _shown_mark(found[0]), paragraph[0])
-        )
-        meant = [(line + paragraph[0].count("\n", 0, mark.start()), mark[1]) for mark in marks]
+        meant = [(line + paragraph[0].count("\n", 0, i), m) for i, m in marks_in(paragraph[0])]
         yield Passage(list(_sentences(path, paragraph[0], line)), meant)
 
 
@@ -76,11 +81,6 @@ def of_causes(path: Path) -> Iterator[Passage]:
         yield Passage(sentences, meant)
 
 
-def _shown_mark(code: str) -> str:
-    """A mark inside code is an example of one."""
-    return code.replace("<!--", "    ")
-
-
 def _front_matter(path: Path, text: str) -> Passage:
     try:
         top = yaml.compose(text, yaml.SafeLoader)
@@ -91,13 +91,20 @@ def _front_matter(path: Path, text: str) -> Passage:
     passage = Passage([], [])
     for key, value in top.value if isinstance(top, yaml.MappingNode) else ():
         line = value.start_mark.line + 2
+        written = text[value.start_mark.index : value.end_mark.index].strip()
         if key.value == "meant":
-            passage.meant.append(
-                (line, text[value.start_mark.index : value.end_mark.index].strip())
-            )
-        elif value.tag.endswith(":str"):
-            passage.sentences.extend(_sentences(path, value.value, line))
+            passage.meant.append((line, written))
+        elif _is_prose(key.value, value):
+            # A value loses its lines, but in quotes it has escapes.
+            prose = value.value if value.style in ("'", '"') else written
+            passage.sentences.extend(_sentences(path, prose, line))
     return passage
+
+
+def _is_prose(key: object, value: yaml.Node) -> bool:
+    if not isinstance(value, yaml.ScalarNode) or value.tag.endswith("timestamp"):
+        return False
+    return key in ("title", "description") or bool(_PROSE.search(value.value))
 
 
 def _sentences(path: Path, text: str, line: int) -> Iterator[Sentence]:
