@@ -25,6 +25,7 @@ theme:
       toggle: { icon: material/white-balance-sunny, name: Switch to light }
 
 extra_css: [assets/series.css]
+extra_javascript: [assets/search-box.js]
 
 hooks:
   - hooks/asrun_hook.py
