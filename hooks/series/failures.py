@@ -1,17 +1,58 @@
 """The error index: every recorded failure, and where a page shows it."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from html import unescape
+from typing import NamedTuple
 
-from asrun import api
 from asrun.api import (
     Cell,
     Evidence,
     Record,
+    group_by,
 )
 from series.article import Article
 from series.contents import Contents
-from series.messages import gist, messages
+from series.messages import Message, gist, messages
+
+_OUTPUT = re.compile(
+    r'<div class="asrun-case" id="([^"]+)"|<figure [^>]*data-record="([^"]+)"(.*?)</figure>',
+    re.DOTALL,
+)
+_TAG = re.compile(r"<[^<>]*>")
+
+
+class Shown:
+    """A page's outputs as it prints them, since a block may show only a part of its record."""
+
+    def __init__(self, html: str, rows: Mapping[str, str]) -> None:
+        self.rows = rows  # the ids of its tables' rows, by name
+        self.blocks: dict[str, list[tuple[str, str]]] = defaultdict(list)  # id and text, by record
+        id = ""
+        for case, file, block in _OUTPUT.findall(html):
+            id = case or id
+            if file:
+                self.blocks[file].append((id, unescape(_TAG.sub("", block))))
+
+    def place(self, cell: Cell, message: Message, about: bool) -> tuple[str, bool]:
+        """An anchor, and whether the message is printed there. Rows count only on the page that
+        is `about` the cell's experiment: another's may have the same names."""
+        blocks = self.blocks.get(cell.file, [])
+        line = message.text.partition("\n")[0].strip()
+        printing = [id for id, text in blocks if line in text]
+        row = self.rows.get(message.operation) if about else None
+        if id := next(iter(printing), row):
+            return id, True
+        return blocks[0][0] if blocks else "", False
+
+
+class Sighting(NamedTuple):
+    article: Article
+    anchor: str
+    printed: bool  # at that anchor
+    report: str
 
 
 @dataclass
@@ -21,27 +62,31 @@ class Failure:
     record: Record
     cells: list[Cell] = field(default_factory=list)  # all that print it
     shown: bool = False  # in a block of its own, and not only in a table
-    places: dict[str, tuple[Article, str]] = field(default_factory=dict)  # by page, with an anchor
+    sightings: list[Sighting] = field(default_factory=list)
+
+    @property
+    def places(self) -> list[Sighting]:
+        """The best on each page."""
+        pages = group_by(self.sightings, lambda seen: seen.article.name)
+        return [max(page, key=lambda seen: (seen.printed, bool(seen.anchor))) for page in pages]
 
 
-def failures(
-    evidence: Evidence, contents: Contents, pages: Mapping[str, api.Page]
-) -> list[Failure]:
+def failures(evidence: Evidence, contents: Contents, pages: Mapping[str, Shown]) -> list[Failure]:
     """The manual's examples explain no failure, so only dated articles count."""
     articles = [a for a in contents.articles.values() if a.meta.date and a.name in pages]
     found: dict[tuple[str, str], Failure] = {}
     for cell in evidence.site.of_programs():
         if not (record := evidence.status(cell).record):
             continue
-        blocks = [(a, id) for a in articles if (id := pages[a.name].blocks.get(cell.file))]
-        about = [page] if (page := contents.about(cell.experiment)) and page.meta.date else []
-        for outcome, message, key in messages(record.output, record.outcome):
-            rows = [(a, pages[a.name].rows.get(key, "")) for a in about]
-            failure = found.setdefault((outcome, gist(message)), Failure(outcome, message, record))
+        showing = [a for a in articles if cell.file in pages[a.name].blocks]
+        about = contents.about(cell.experiment)
+        for message in messages(record.output, record.outcome):
+            new = Failure(message.outcome, message.text, record)
+            failure = found.setdefault((message.outcome, gist(message.text)), new)
             failure.cells.append(cell)
-            for article, id in blocks or rows:
-                if not failure.places.get(article.name, (article, ""))[1]:
-                    failure.places[article.name] = (article, id)
-                failure.shown |= bool(blocks)
-    placed = (failure for failure in found.values() if failure.places)
+            failure.shown |= bool(showing)
+            for article in showing or [a for a in articles if a is about]:
+                place = pages[article.name].place(cell, message, article is about)
+                failure.sightings.append(Sighting(article, *place, message.report))
+    placed = (failure for failure in found.values() if failure.sightings)
     return sorted(placed, key=lambda failure: failure.message.lower().lstrip("= "))

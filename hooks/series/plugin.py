@@ -26,17 +26,17 @@ from series.article import PATHS, Article, read_article
 from series.contents import Contents
 from series.crates import Crate
 from series.devices import coverage, ran_where
-from series.failures import failures
+from series.failures import Failure, Shown, failures
 from series.render import render, words
 from series.scope import scope
-from series.search import split_index
+from series.search import known_errors, menu, split_index
 
 _MARKER = re.compile(r"<!-- series: (\S+) ?(\S*) -->")
 
 
 class SeriesPlugin:
     def __init__(self) -> None:
-        self._pages: dict[str, dict[str, api.Page]] = {}  # by language, then by page
+        self._searched: dict[str, dict[str, object]] = {}  # by language
         self._serving = False
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -48,6 +48,9 @@ class SeriesPlugin:
         self.evidence = api.evidence_of(config)
         pages = files.documentation_pages()
         self.contents = Contents(read_article(file, self.evidence) for file in pages)
+        self._shown: dict[str, Shown] = {}  # by page
+        self._rows: list[dict[str, object]] = []  # of the operation table
+        self._found: list[Failure] = []
         config.nav = self.contents.navigation(words(self.language))
         config.mdx_configs["toc"]["permalink_title"] = words(self.language)["permalink"]
         # Pages render in this order, and the error index leads to blocks of all the others.
@@ -59,7 +62,9 @@ class SeriesPlugin:
         article = self.contents.articles.get(page.file.src_uri.partition(".")[0])
         if not article:  # a draft
             return html
-        self._pages.setdefault(self.language, {})[article.name] = api.page_of(config)
+        if article.name == "ops":
+            self._rows = api.page_of(config).listed
+        self._shown[article.name] = Shown(html, api.page_of(config).rows)
         html = finish.translate_callouts(html, words(self.language)["callouts"])
         try:
             if article.fault:
@@ -90,21 +95,20 @@ class SeriesPlugin:
         feed = render("feed.xml", self.language, config=config, articles=dated, home=home)
         Path(home.abs_dest_path).with_name("feed.xml").write_text(feed, "utf-8")
 
+    @event_priority(-90)
+    def _prepare_search(self, config: MkDocsConfig) -> None:
+        said = words(self.language)
+        self._searched[self.language] = {
+            "menu": menu(self.contents),
+            "errors": known_errors(self._failures(), said["signals"]),
+            "table": {"location": "ops/", "rows": self._rows, "nearest": said["nearest"]},
+        }
+
     @event_priority(-120)  # after i18n has built every language and merged their indexes
     def _split_search(self, config: MkDocsConfig) -> None:
         i18n = _i18n(config)
         if not i18n.building:
-            others = [name for name in i18n.build_languages if name != i18n.default_language]
-            tables = {
-                language if language in others else "": {
-                    "location": "ops/",
-                    "rows": pages["ops"].listed,
-                    "nearest": words(language)["nearest"],
-                }
-                for language, pages in self._pages.items()
-                if "ops" in pages
-            }
-            split_index(Path(config.site_dir), others, tables)
+            split_index(Path(config.site_dir), i18n.default_language, self._searched)
 
     def _write_crates(self, config: MkDocsConfig) -> None:
         if self.language == _i18n(config).default_language:
@@ -115,7 +119,11 @@ class SeriesPlugin:
                 for crate in crates:
                     crate.write(Path(config.site_dir))
 
-    on_post_build = CombinedEvent(_write_crates, _write_feed, _split_search)
+    on_post_build = CombinedEvent(_write_crates, _write_feed, _prepare_search, _split_search)
+
+    def _failures(self) -> list[Failure]:
+        self._found = self._found or failures(self.evidence, self.contents, self._shown)
+        return self._found
 
     def _crates(self, article: Article) -> list[Crate]:
         try:
@@ -137,7 +145,7 @@ class SeriesPlugin:
                 others = [device.cell for device in devices if not device.shown]
                 return self._render(name, page, devices=shown, unrecorded=others)
             case "failures":
-                found = failures(self.evidence, self.contents, self._pages[self.language])
+                found = self._failures()
                 where = partial(scope, self.evidence, labels=Labels(self.language))
                 return self._render(name, page, failures=found, outcome=argument, scope=where)
         names = ["crates", "paths", "tags", "devices", "experiments", "failures"]

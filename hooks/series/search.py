@@ -1,30 +1,92 @@
-"""One search index for each language, where mkdocs-static-i18n writes one for all."""
+"""One search index for each language, where mkdocs-static-i18n writes one for all, and what
+docs/assets/search.js knows besides the pages' text."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+import signal
+from collections.abc import Iterable, Mapping
+from html import escape
 from pathlib import Path
 
 from asrun.api import read_text
+from series.article import Article
+from series.contents import Contents
+from series.failures import Failure, Sighting
 
 _INDEX = "search/search_index.json"
 
 
-def split_index(site: Path, languages: Sequence[str], tables: Mapping[str, object]) -> None:
-    """`languages` have folders of their own. An index's locations are relative to its folder.
-    `tables` has each folder's operation table, whose rows docs/assets/search.js finds by name."""
+def menu(contents: Contents) -> list[dict[str, str]]:
+    """Every page as a result, with its name in the menu. Some have no text in the index."""
+    return [
+        {
+            "name": article.short,
+            "location": _location(article),
+            "title": escape(article.title),
+            "text": escape(article.description),
+        }
+        for article in contents.articles.values()
+    ]
+
+
+def known_errors(failures: Iterable[Failure], signals: Mapping[str, str]) -> list[object]:
+    """`signals` has another word for some signals, by name."""
+    known: dict[tuple[str, str, str], object] = {}
+    for failure in failures:
+        for seen in sorted(failure.sightings, key=_boost, reverse=True):
+            page = _location(seen.article)
+            for message in _wordings(failure, signals):
+                entry = {
+                    "message": message,
+                    "report": " ".join(seen.report.split()),
+                    "location": f"{page}#{seen.anchor}" if seen.anchor else page,
+                    "boost": _boost(seen),
+                }
+                # Once for each page, whatever the sizes and versions.
+                known.setdefault((page, _letters(message), _letters(seen.report)), entry)
+    return list(known.values())
+
+
+def split_index(site: Path, default: str, extras: Mapping[str, Mapping[str, object]]) -> None:
+    """`extras` are by language. All but the default have folders of their own, and an index's
+    locations are relative to its folder."""
     index = json.loads(read_text(site / _INDEX))
-    entries: dict[str, list[object]] = {folder: [] for folder in ("", *languages)}
+    entries: dict[str, list[object]] = {language: [] for language in extras}
     for entry in index["docs"]:
         if "manual/" in entry["location"]:  # its examples repeat the pages that readers want
             entry["boost"] = 0.5
         folder, _, rest = entry["location"].partition("/")
-        if folder in languages:
+        if folder in entries:
             entries[folder].append(entry | {"location": rest})
         else:
-            entries[""].append(entry)
-    for folder, docs in entries.items():
-        path = site / folder / _INDEX
+            entries[default].append(entry)
+    for language, docs in entries.items():
+        path = site / ("" if language == default else language) / _INDEX
         path.parent.mkdir(parents=True, exist_ok=True)
         # The theme passes only `config` and `docs` on to the worker.
-        own = {"config": index["config"] | {"table": tables.get(folder)}, "docs": docs}
+        own = {"config": index["config"] | extras[language], "docs": docs}
         path.write_text(json.dumps(own, ensure_ascii=False), "utf-8")
+
+
+def _location(article: Article) -> str:
+    return f"{article.name}/".removesuffix("index/")
+
+
+def _letters(text: str) -> str:
+    """And the digits of a name or a code, as in `conv2d` and `E0308`."""
+    return " ".join(re.findall(r"\b[^\W\d]\w*", text))
+
+
+def _boost(seen: Sighting) -> float:
+    """Of equal errors, the one that an article explains comes first, then the table's."""
+    return 0.9 if not seen.printed else 0.95 if seen.article.name == "ops" else 1
+
+
+def _wordings(failure: Failure, signals: Mapping[str, str]) -> list[str]:
+    """A signal prints nothing. The reader has its name from cargo, or its wording from a shell."""
+    if failure.record.exit >= 0:
+        return [failure.message]
+    number = signal.Signals(-failure.record.exit)
+    shell = (signal.strsignal(number) or "").partition(":")[0]  # macOS adds the number
+    own = failure.message if failure.outcome == "panic" else ""  # otherwise just its last words
+    return list(filter(None, [own, number.name, shell, signals.get(number.name)]))
