@@ -10,6 +10,7 @@ from typing import NamedTuple
 from asrun.api import (
     Cell,
     Evidence,
+    Page,
     Record,
     group_by,
 )
@@ -21,31 +22,45 @@ _OUTPUT = re.compile(
     r'<div class="asrun-case" id="([^"]+)"|<figure [^>]*data-record="([^"]+)"(.*?)</figure>',
     re.DOTALL,
 )
+_ROW = re.compile(r'<tr id="([^"]+)"(.*?)</tr>', re.DOTALL)
+_SECTION = re.compile(r'<h[1-6] id="([^"]+)"(.*?)(?=<h[1-6] id=|\Z)', re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
 
 
-class Shown:
-    """A page's outputs as it prints them, since a block may show only a part of its record."""
+def _text(html: str) -> str:
+    return unescape(_TAG.sub("", html))
 
-    def __init__(self, html: str, rows: Mapping[str, str]) -> None:
-        self.rows = rows  # the ids of its tables' rows, by name
+
+class Shown:
+    """What a page prints where, since a block may show only a part of its record."""
+
+    def __init__(self, html: str, page: Page) -> None:
+        html = html.partition('<div class="asrun-evidence')[0]  # the marks' pop-ups come last
         self.blocks: dict[str, list[tuple[str, str]]] = defaultdict(list)  # id and text, by record
         id = ""
         for case, file, block in _OUTPUT.findall(html):
             id = case or id
             if file:
-                self.blocks[file].append((id, unescape(_TAG.sub("", block))))
+                self.blocks[file].append((id, _text(block)))
+        self._ids = page.rows
+        self._loaded = {row["id"] for row in page.listed}  # their results come when they open
+        self._rows = {id: _text(row) for id, row in _ROW.findall(html)}
+        self._sections = [(id, _text(section)) for id, section in _SECTION.findall(html)]
 
-    def place(self, cell: Cell, message: Message, about: bool) -> tuple[str, bool]:
-        """An anchor, and whether the message is printed there. Rows count only on the page that
-        is `about` the cell's experiment: another's may have the same names."""
+    def place(self, cell: Cell, message: Message) -> tuple[str, bool]:
+        """An anchor, and whether the message is printed there: in a block, a row or a sentence."""
         blocks = self.blocks.get(cell.file, [])
         line = message.text.partition("\n")[0].strip()
-        printing = [id for id, text in blocks if line in text]
-        row = self.rows.get(message.operation) if about else None
-        if id := next(iter(printing), row):
+        if id := next((id for id, text in blocks if line in text), ""):
             return id, True
-        return blocks[0][0] if blocks else "", False
+        row = self._ids.get(message.operation, "")
+        if row in self._loaded or line in self._rows.get(row, ""):
+            return row, True
+        # The first line of a compiler error or of a long panic is that of many others.
+        alone = message.outcome != "compile-error" and "\n" not in message.text
+        if alone and (id := next((id for id, text in self._sections if line in text), "")):
+            return id, True
+        return blocks[0][0] if blocks else row, False
 
 
 class Sighting(NamedTuple):
@@ -86,7 +101,7 @@ def failures(evidence: Evidence, contents: Contents, pages: Mapping[str, Shown])
             failure.cells.append(cell)
             failure.shown |= bool(showing)
             for article in showing or [a for a in articles if a is about]:
-                place = pages[article.name].place(cell, message, article is about)
+                place = pages[article.name].place(cell, message)
                 failure.sightings.append(Sighting(article, *place, message.report))
     placed = (failure for failure in found.values() if failure.sightings)
     return sorted(placed, key=lambda failure: failure.message.lower().lstrip("= "))

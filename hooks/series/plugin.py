@@ -64,7 +64,7 @@ class SeriesPlugin:
             return html
         if article.name == "ops":
             self._rows = api.page_of(config).listed
-        self._shown[article.name] = Shown(html, api.page_of(config).rows)
+        self._shown[article.name] = Shown(html, api.page_of(config))
         html = finish.translate_callouts(html, words(self.language)["callouts"])
         try:
             if article.fault:

@@ -4,7 +4,7 @@ docs/assets/search.js knows besides the pages' text."""
 import json
 import re
 import signal
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -29,11 +29,14 @@ def menu(contents: Contents) -> list[dict[str, str]]:
     ]
 
 
-def known_errors(failures: Iterable[Failure], signals: Mapping[str, str]) -> list[object]:
+def known_errors(failures: Sequence[Failure], signals: Mapping[str, str]) -> list[object]:
     """`signals` has another word for some signals, by name."""
     known: dict[tuple[str, str, str], object] = {}
+    printed = {_letters(f.message) for f in failures if any(seen.printed for seen in f.sightings)}
     for failure in failures:
         for seen in sorted(failure.sightings, key=_boost, reverse=True):
+            if not seen.printed and _letters(failure.message) in printed:
+                continue  # another place has it to show
             page = _location(seen.article)
             for message in _wordings(failure, signals):
                 entry = {

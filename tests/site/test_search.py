@@ -138,7 +138,8 @@ def page_of(location):
 def printed(file):
     """With the rows' details, which a long table keeps in scripts."""
     scripts = [path.read_text("utf-8") for path in file.parent.glob("details.*.js")]
-    markup = "\n".join([file.read_text("utf-8"), *scripts]).replace("\\n", "\n").replace('\\"', '"')
+    page = file.read_text("utf-8").partition('<div class="asrun-evidence')[0]  # without pop-ups
+    markup = "\n".join([page, *scripts]).replace("\\n", "\n").replace('\\"', '"')
     return wording(html.unescape(re.sub(r"</?(?:span|mark|a)\b[^<>]*>", "", markup)))
 
 
