@@ -68,11 +68,7 @@ function errors(text) {
     score: fit + (whole && !(topic && pageOf({ location }) === table.location) ? ERROR : PART_OF_ERROR),
     verbatim: true,
   }));
-  // Where two pages show the same error, the one with more of its kind is about it.
-  return grouped(found.sort(byScore), pageOf).flatMap((onPage) => {
-    const kin = Math.min(onPage.length, 9) / 1000;
-    return ranked(onPage)[0].slice(0, 3).map((item) => ({ ...item, score: item.score + kin }));
-  });
+  return ranked(found).flatMap((onPage) => onPage.slice(0, 3));
 }
 
 const PYTORCH = /^(torch|nn|f|functional|tensor|optim|linalg|aten|self|x)$/;

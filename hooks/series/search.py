@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from asrun.api import read_text
-from series.article import Article
+from series.article import PATHS, Article
 from series.contents import Contents
 from series.failures import Failure, Sighting
 
@@ -33,20 +33,20 @@ def known_errors(failures: Sequence[Failure], signals: Mapping[str, str]) -> lis
     """`signals` has another word for some signals, by name."""
     known: dict[tuple[str, str, str], object] = {}
     printed = {_letters(f.message) for f in failures if any(seen.printed for seen in f.sightings)}
-    for failure in failures:
-        for seen in sorted(failure.sightings, key=_boost, reverse=True):
-            if not seen.printed and _letters(failure.message) in printed:
-                continue  # another place has it to show
-            page = _location(seen.article)
-            for message in _wordings(failure, signals):
-                entry = {
-                    "message": message,
-                    "report": " ".join(seen.report.split()),
-                    "location": f"{page}#{seen.anchor}" if seen.anchor else page,
-                    "boost": _boost(seen),
-                }
-                # Once for each page, whatever the sizes and versions.
-                known.setdefault((page, _letters(message), _letters(seen.report)), entry)
+    sightings = [(failure, seen) for failure in failures for seen in failure.sightings]
+    for failure, seen in sorted(sightings, key=lambda pair: _precedence(pair[1])):
+        if not seen.printed and _letters(failure.message) in printed:
+            continue  # another place has it to show
+        page = _location(seen.article)
+        for message in _wordings(failure, signals):
+            entry = {
+                "message": message,
+                "report": " ".join(seen.report.split()),
+                "location": f"{page}#{seen.anchor}" if seen.anchor else page,
+                "boost": _boost(seen),
+            }
+            # Once for each page, whatever the sizes and versions.
+            known.setdefault((page, _letters(message), _letters(seen.report)), entry)
     return list(known.values())
 
 
@@ -83,6 +83,12 @@ def _letters(text: str) -> str:
 def _boost(seen: Sighting) -> float:
     """Of equal errors, the one that an article explains comes first, then the table's."""
     return 0.9 if not seen.printed else 0.95 if seen.article.name == "ops" else 1
+
+
+def _precedence(seen: Sighting) -> tuple[float, int, str]:
+    """A tie goes to the earlier reading path, which has the more common cause."""
+    path = min(map(list(PATHS).index, seen.article.meta.paths), default=len(PATHS))
+    return -_boost(seen), path, seen.article.name
 
 
 def _wordings(failure: Failure, signals: Mapping[str, str]) -> list[str]:
