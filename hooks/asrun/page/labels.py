@@ -35,7 +35,8 @@ class Labels:
     def __call__(self, key: str, **values: object) -> str:
         words = _words(self.language)
         one = f"{key} (one)" if values.get("count") == 1 else key
-        return words.get(one, words[key]).format(**values)
+        # A full-width bracket has its own space.
+        return words.get(one, words[key]).format(**values).replace("） ", "）")
 
     def listed(self, items: Iterable[str]) -> str:
         *others, last = items
