@@ -41,12 +41,13 @@ def coverage(evidence: Evidence) -> list[Coverage]:
     return sorted(found, key=lambda device: order.index(device.cell.device))
 
 
-def ran_where(evidence: Evidence, page: Page) -> tuple[list[Cell], list[Cell]]:
-    """The cells that a page rests on, and its programs' cells on devices where none has run."""
+def ran_where(evidence: Evidence, page: Page) -> dict[str, list[Cell]]:
+    """The cells of a page's programs, by whether their device ran all of them, some or none."""
     order = list(evidence.site.devices)
-    programs = dict.fromkeys(cell.address for cell in page.cells)
-    listed = evidence.site.of_programs(*programs) if programs else []
-    listed = sorted(listed, key=lambda cell: order.index(cell.device))
-    recorded = {cell.device for cell in listed if evidence.status(cell).record}
-    used = {cell for cell in page.cells if evidence.status(cell).current}
-    return [c for c in listed if c in used], [c for c in listed if c.device not in recorded]
+    addresses = dict.fromkeys(cell.address for cell in page.cells)
+    listed = evidence.site.of_programs(*addresses) if addresses else []
+    listed.sort(key=lambda cell: order.index(cell.device))
+    used = {cell.device for cell in page.cells if evidence.status(cell).current}
+    lacking = {cell.device for cell in listed if not evidence.status(cell).record}
+    groups = {"all": used - lacking, "some": used & lacking, "none": lacking - used}
+    return {name: [c for c in listed if c.device in devices] for name, devices in groups.items()}

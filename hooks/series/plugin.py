@@ -73,7 +73,7 @@ class SeriesPlugin:
             if article.meta.date:
                 libraries = finish.libraries(article, self.evidence)
                 values = {"libraries": libraries, "minutes": finish.minutes(html)}
-                values["ran"], values["not_run"] = ran_where(self.evidence, api.page_of(config))
+                values["ran"] = ran_where(self.evidence, api.page_of(config))
                 values["tables"] = 'id="ran"' in html
                 byline = self._render("byline", page, article=article, **values)
                 html = html.replace("</h1>", f"</h1>{byline}", 1)

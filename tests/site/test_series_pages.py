@@ -42,7 +42,7 @@ def test_an_article_begins_with_the_two_calls_and_ends_with_what_ran(site, home)
 
 def test_the_byline_names_the_devices_that_ran_and_those_that_did_not(site):
     said = site.html("p05/").select_one(".series-ran").text
-    assert said.startswith("Run on CPU, Arm (emulated), AVX2 and CUDA. Not run on MPS and Metal.")
+    assert said.startswith("Run on CPU, Arm (emulated) and AVX2. Partly run on CUDA. Not run: MPS")
 
 
 def test_the_two_calls_stand_side_by_side_where_they_fit(read):
@@ -106,7 +106,7 @@ def test_the_error_index_lists_a_failure_once_and_says_where_it_occurs(site):
         [item] = [item for item in items if re.search(words, item.samp.text, re.DOTALL)]
         return item.small and item.small.text
 
-    assert only("'Add'.*not on the same device") is None
+    assert only("'Add'.*not on the same device(?!.*incompatible)") is None
     assert only("AlreadyInitialized") is None
     assert only("cube.bf16") == "Only: lavapipe (software GPU)"
     assert only("cube.bf16", "zh/") == "仅见于：lavapipe 软件 GPU"
