@@ -61,11 +61,12 @@ _SMALLEST = """() => Math.min(99, ...[...document.querySelectorAll("div.mermaid"
   const svg = shadowRoot.querySelector("svg");
   return parseFloat(getComputedStyle(svg).fontSize) * svg.getScreenCTM().a;
 }))"""
-# The rule `region` is slow, and its findings are only ever moderate.
+# The rule `region` is slow, and its findings are only ever moderate. A long table's rows all come
+# from one template, so the first few of each group stand for the others.
 _AXE = """async (only) => {
   const options = { resultTypes: ["violations"], rules: { region: { enabled: false } } };
   if (only.length) options.runOnly = only;
-  const { violations } = await axe.run({ ...options, preload: false });
+  const { violations } = await axe.run({ exclude: ".asrun-rows tr:nth-child(n + 9)" }, { ...options, preload: false });
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html}`));
 }"""

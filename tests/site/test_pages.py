@@ -47,10 +47,11 @@ def test_in_a_browser(reader, site, path):
     assert reader.barriers() == []
 
     page.set_viewport_size(DESKTOP)
-    page.dispatch_event(".md-header [for=__palette_1]", "click")
-    page.wait_for_selector("body[data-md-color-scheme=slate]", state="attached")
-    assert reader.barriers(*BY_APPEARANCE) == []
     assert reader.broken_words() == []
+    if not path.startswith("zh/"):  # a translation has the same colours
+        page.dispatch_event(".md-header [for=__palette_1]", "click")
+        page.wait_for_selector("body[data-md-color-scheme=slate]", state="attached")
+        assert reader.barriers(*BY_APPEARANCE) == []
 
     assert reader.faults == []
     assert [url for url in reader.requests if not url.startswith(site.url)] == []

@@ -22,7 +22,7 @@ _AFTER_PANIC = re.compile(r"note: (run with|Some details)|stack backtrace:")
 _ERROR = re.compile(r"error(\[E\d+\])?: |Error: |[\w.]+(Error|Exception)\b")
 _POINTER = re.compile(r" +\|[ |_]*\^")
 _LONG = re.compile(r"\S{19,}")  # what may not fit in a table's column
-_JOINT = re.compile(r"(?=\.[A-Za-z])|(?<=::)(?=\w)|(?<=[(_])(?=[\w&])")
+_JOINT = re.compile(r"(?=\.[A-Za-z])|(?<=::)(?=\w)|(?<=[(_])(?=[\w&])|(?<=[A-Za-z]{14})(?=[A-Z])")
 _MARK = Markup("<mark>{}</mark>")
 _FOLD = Markup('<details class="asrun-frames"><summary aria-label="{}"></summary>')
 
