@@ -29,7 +29,7 @@ def test_one_record_keeps_the_column(project):
     project.build(PAGE).expect(0)
     page = project.page()
     assert texts(page, ".asrun-matrix thead th") == ["Program", "CPU", "GPU"]
-    assert texts(page, ".asrun-matrix td") == ["finished", "finished", "finished", "not recorded"]
+    assert texts(page, ".asrun-matrix td") == ["ran", "ran", "ran", "not recorded"]
     assert texts(page, ".asrun-table .asrun-unrecorded") == ["Not recorded: NPU."] * 2
     assert texts(page, ".asrun-case .asrun-unrecorded")[0].startswith("b · Not recorded: GPU")
 
@@ -46,5 +46,5 @@ def test_a_case_or_a_table_with_no_record_still_shows(project):
     project.write({"experiments/asrun.toml": NPU})
     project.build('{{ matrix("e") }}\n\n{{ matrix("e/py/b") }}').expect(0)
     some, none = project.page().select(".asrun-table")
-    assert texts(some, "td") == ["finished", "not recorded"]
+    assert texts(some, "td") == ["ran", "not recorded"]
     assert none.text.strip() == "Not recorded: NPU."

@@ -73,7 +73,7 @@ def test_a_wide_window_gets_its_menu_and_its_page_back(read):
     [
         ("p07/", ".asrun-compile-error pre > code"),
         ("p05/", ".asrun-table:has(.asrun-matrix)"),
-        ("checkpoints/", ".md-typeset__scrollwrap"),
+        ("recurrent/", ".md-typeset__scrollwrap"),
         ("manual/manifest/", "div.highlight pre > code"),
     ],
 )
