@@ -87,9 +87,7 @@ def test_identical_cells_are_one_block_with_a_label_in_each_language(project):
         "zh/index.html": ["CPU（debug 和 release）；GPU（release）", "GPU（debug）"],
     }.items():
         assert [label.text for label in project.page(name).select(".asrun-cells")] == labels
-    assert [cell.text.strip() for cell in project.page().select(".asrun-matrix td")] == [
-        "ran"
-    ] * 4
+    assert [cell.text.strip() for cell in project.page().select(".asrun-matrix td")] == ["ran"] * 4
     assert "rustc 1.95.0" in project.page().select_one(".asrun-provenance").text
 
 
