@@ -10,7 +10,7 @@ from asrun.base.files import Place
 from asrun.model import Site
 from asrun.model.fences.pages import pages_in
 from asrun.model.record import read_record
-from asrun.page.lint.facts import Fact, facts_in
+from asrun.page.lint.facts import Typed, facts_in
 from asrun.page.lint.passages import Passage, of_causes, of_page
 
 
@@ -40,7 +40,7 @@ def complaints(path: Path, errors: str) -> list[Complaint]:
 
 
 def _complaints(path: Path, passage: Passage, errors: str) -> Iterator[Complaint]:
-    unchecked: list[tuple[int, Fact]] = [
+    unchecked: list[tuple[int, Typed]] = [
         (sentence.line + sentence.text.count("\n", 0, fact.start), fact)
         for sentence in passage.sentences
         for fact in sorted(facts_in(sentence.text, errors), key=lambda fact: fact.start)

@@ -31,7 +31,7 @@ _ELLIPSIS = re.compile(r"…+|\.\.\.")
 
 
 @dataclass(frozen=True)
-class Fact:
+class Typed:
     kind: str
     text: str
     start: int
@@ -55,11 +55,11 @@ class Fact:
         return float(self.text.replace(",", "").replace("−", "-"))
 
 
-def facts_in(sentence: str, errors: str) -> Iterator[Fact]:
+def facts_in(sentence: str, errors: str) -> Iterator[Typed]:
     """`errors` is what failing runs have printed. Code counts only as a result or a message."""
     for found in CODE_SPAN.finditer(sentence):
         if _is_message(found[2], errors):
-            yield Fact("error text", found[2], found.start())
+            yield Typed("error text", found[2], found.start())
         else:
             for token in _tokens(found[2], found.start(2)):
                 pinned = token.kind == "version" and ("=" in found[2] or token.text.count(".") > 1)
@@ -68,7 +68,7 @@ def facts_in(sentence: str, errors: str) -> Iterator[Fact]:
     sentence = CODE_SPAN.sub(lambda found: blank(found[0]), sentence)
     for found in _QUOTED.finditer(sentence):
         if _is_message(text := found[0][1:-1], errors):
-            yield Fact("error text", text.rstrip(",."), found.start())
+            yield Typed("error text", text.rstrip(",."), found.start())
             sentence = sentence.replace(found[0], blank(found[0]))
     yield from _tokens(sentence)
 
@@ -85,10 +85,10 @@ def _is_message(text: str, errors: str) -> bool:
     return "\0" not in text and bool(told or _RAISED.match(text))
 
 
-def _tokens(text: str, start: int = 0) -> Iterator[Fact]:
+def _tokens(text: str, start: int = 0) -> Iterator[Typed]:
     for found in _TOKEN.finditer(text.translate(_DIGITS)):
         if kind := found.lastgroup:
-            yield Fact(_KINDS.get(kind, kind), found[kind], start + found.start())
+            yield Typed(_KINDS.get(kind, kind), found[kind], start + found.start())
 
 
 def _spaced(text: str) -> str:
