@@ -16,7 +16,7 @@ from typing import cast
 
 from asrun.base import marks
 from asrun.base.errors import AsrunError, EvidenceError, TimeLimitError
-from asrun.base.observation import Touch
+from asrun.base.observation import WRITES, Touch
 
 try:
     import psutil
@@ -51,12 +51,34 @@ class Processes:
 
     def __init__(self) -> None:
         self._running: set[int] = set()
+        self._observed: set[Callable[[], list[Touch] | None]] = set()
+        self._written: set[Touch] = set()
         self.stopped = threading.Event()
 
     def stop(self) -> None:
         self.stopped.set()
         for pid in list(self._running):
             kill_tree(pid)
+
+    def touches(self) -> list[Touch]:
+        """What those that are running have touched so far, and what the others have written."""
+        found: list[Touch] = []
+        for touches in list(self._observed):
+            with suppress(AsrunError, OSError):  # it has just ended
+                found += touches() or ()
+        return [*found, *self._written.copy()]
+
+    @contextmanager
+    def observing(self, touches: Callable[[], list[Touch] | None]) -> Iterator[None]:
+        self._observed.add(touches)
+        try:
+            yield
+        finally:
+            self._observed.discard(touches)
+
+    def note(self, touches: Sequence[Touch] | None) -> None:
+        """Of a child that has ended."""
+        self._written.update([touch for touch in touches or () if touch.action in WRITES])
 
     @contextmanager
     def tracking(self, pid: int) -> Iterator[None]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
+from html import unescape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +41,6 @@ from asrun.report.notices import orphan
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from asrun.mkdocs.serve.reuse import Reuse
     from asrun.mkdocs.serve.session import Session
 
 log = get_plugin_logger("asrun")
@@ -67,31 +67,35 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._dirty = dirty
         if command == "serve" and not in_ci():
-            from asrun.mkdocs.serve.session import (
-                Session,  # late, since a plain build needs none of it
-            )
+            from asrun.mkdocs.serve.session import Session  # a plain build needs none of it
 
-            self._session = Session()
+            self._session = Session(dirty=dirty)
             self._serving.enter_context(interruptible())
-            self._serving.callback(self._session.close)
 
-    def on_serve(self, server: "LiveReloadServer", **_: Any) -> None:
-        if self._session:
-            self._session.attach(server, pages=sum(map(len, self._pages.values())))
+    @event_priority(200)  # so that other plugins get the server that will run
+    def on_serve(
+        self, server: "LiveReloadServer", config: MkDocsConfig, builder: Callable[[], None]
+    ) -> "LiveReloadServer":
+        return self._session.take_over(server, config, builder) if self._session else server
 
     def on_shutdown(self) -> None:
         self._serving.close()
 
-    @event_priority(50)  # before the search plugin compiles the theme's translations
-    def on_config(self, config: MkDocsConfig) -> None:
+    @event_priority(200)  # before other plugins read `site_dir`
+    def _place_build(self, config: MkDocsConfig) -> None:
         if self._session:
-            self._session.templates.cache_for(config.theme)
+            self._session.place(config)
+
+    @event_priority(50)
+    def _add_extension(self, config: MkDocsConfig) -> None:
         extensions: list[Any] = config.markdown_extensions
         if self._extension not in extensions:
             extensions.append(self._extension)
             for asset in sorted(ASSETS.iterdir()):
                 listed = config.extra_css if asset.suffix == ".css" else config.extra_javascript
                 listed.insert(0, f"assets/asrun/{asset.name}")
+
+    on_config = CombinedEvent(_place_build, _add_extension)
 
     def on_pre_build(self, config: MkDocsConfig) -> None:
         bypass_macros(config)
@@ -102,7 +106,8 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         folders = (root, self.config.dir, config.docs_dir, self.config.fences)
         if self._session:
-            self._session.begin(folders, config, self.config.incremental)
+            self.evidence = self._session.begin(folders, config, self.config.incremental)
+            self._extension.evidence = self.evidence
             return
         self.evidence = self._extension.evidence = Evidence(Site(*folders))
         try:
@@ -111,31 +116,24 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         except AsrunError as error:
             raise PluginError(inert(str(error))) from None
 
-    def _add_assets(self, files: Files, config: MkDocsConfig) -> None:
+    def on_files(self, files: Files, config: MkDocsConfig) -> None:
         for asset in ASSETS.iterdir():
             uri = f"assets/asrun/{asset.name}"
             if not files.get_file_from_path(uri):  # a site may bring its own
                 files.append(File.generated(config, uri, abs_src_path=str(asset)))
 
-    @event_priority(-105)  # as late as can be, so that runs overlap with i18n's work on the files
-    def _await_runs(self, files: Files, config: MkDocsConfig) -> None:
-        if self._session and not _is_later_language(config):
-            self.evidence = self._extension.evidence = self._session.evidence()
-
-    on_files = CombinedEvent(_add_assets, _await_runs)
-
     @event_priority(-110)  # after i18n has translated the titles
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
         page = self._page(config, config.config_file_path)
         titles.fill_navigation(nav.items, page)
-        with suppress(AsrunError):  # under `serve`, a faulty manifest is shown where it is used
-            for error in misnamed(self.evidence.site.cells, self.evidence.status).values():
+        with suppress(AsrunError):  # under `serve`, which shows a faulty manifest by itself
+            for error in misnamed(self.evidence.site.sound_cells, self.evidence.status).values():
                 page.fault(error)
         self._fail_on(page)
         if self._dirty:
             discard_built_pages(files, all_of_them=bool(page.views))
-        if reuse := self._reuse(config):
-            reuse.begin(config, files)
+        if self._session:
+            self._session.report(page.errors)
 
     @event_priority(100)  # before other plugins read the title and the description
     def on_page_markdown(
@@ -145,40 +143,65 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
         own = self._extension.page = self._page(config, file.abs_src_path, file.src_uri, markdown)
         self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri] = own
         titles.fill_page(page, own)
-        if reuse := self._reuse(config):
-            reuse.markdown(page, own)
 
     def on_page_content(
         self, html: str, page: MkDocsPage, config: MkDocsConfig, files: Files
-    ) -> None:
+    ) -> str:
         if own := self._extension.page:
             page.present_anchor_ids = (page.present_anchor_ids or set()) | own.ids
             titles.fill_page(page, own)  # what other plugins have set since
             self._fail_on(own)
+            # A fault in a title, an attribute or a diagram has no place of its own.
+            shown = unescape(html) if own.errors else ""
+            html = "".join(own.fault(e) for e in own.errors if str(e) not in shown) + html
+        return html
+
+    @event_priority(200)  # before other plugins add to pages that are finished
+    def _note_pages(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        if self._session:
+            self._session.converted(files)
 
     @event_priority(-110)  # after other plugins have set the environment up
-    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+    def _finish_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
         titles.keep_escapes(env)
-        if reuse := self._reuse(config):
-            reuse.theme(env, config, files)
+        if self._session:
+            self._session.themed(env, config, files, self.evidence)
 
-    def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> str:
+    on_env = CombinedEvent(_note_pages, _finish_env)
+
+    @event_priority(-200)  # after other plugins have read the content
+    def on_page_context(
+        self, context: object, page: MkDocsPage, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        if self._session:
+            self._session.frame(page, nav)
+
+    def on_post_page(self, output: str, page: MkDocsPage, config: MkDocsConfig) -> None:
         file = page.file
         own = self._pages[getattr(file, "norm_src_uri", file.src_uri)][file.src_uri]
         for name, content in own.files.items():
             data = content.encode() if isinstance(content, str) else content
             write_file(data, str(Path(file.abs_dest_path).with_name(name)))
-        return self._session.with_progress(output, page.url) if self._session else output
+
+    @event_priority(200)  # before i18n goes on to the next language
+    def _end_language(self, config: MkDocsConfig) -> None:
+        if self._session:
+            self._session.end_language()
 
     @event_priority(-110)  # after i18n has built the other languages
-    def on_post_build(self, config: MkDocsConfig) -> None:
+    def _end_build(self, config: MkDocsConfig) -> None:
         if _is_later_language(config):
             return
         for translations in self._pages.values():
-            for message in differences(list(translations.values())):
+            messages = list(differences(list(translations.values())))
+            for message in messages:
                 log.warning(message)
+            if self._session and messages:
+                self._session.report(messages, translations)
         for path in () if self._session else self.evidence.site.orphans():
             log.info(orphan(path).message)
+
+    on_post_build = CombinedEvent(_end_language, _end_build)
 
     def _page(self, config: MkDocsConfig, path: str | None, name: str = "", text: str = "") -> Page:
         if path and Path(path).is_file():
@@ -198,9 +221,6 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):  # type: ignore[no-untyped-call]
             raise PluginError(message)
         if message:
             log.error(message)
-
-    def _reuse(self, config: MkDocsConfig) -> "Reuse | None":
-        return self._session.reuse(_language(config)) if self._session else None
 
 
 def hook_events(**options: Any) -> dict[str, Callable[..., Any]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from asrun.base.files import digest_of, upwards
 
 # `.git` and build folders: by their name, or by a file in them.
-_NAMES = {".git", "__pycache__", "node_modules", "site-packages"}
+BUILD_NAMES = {".git", "__pycache__", "node_modules", "site-packages"}
 BUILD_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
 
 
@@ -71,7 +71,7 @@ class Repository:
         return self._built[path]
 
     def _marked(self, path: Path) -> bool:
-        return path.name in _NAMES or any(os.path.exists(path / mark) for mark in BUILD_MARKS)
+        return path.name in BUILD_NAMES or any(os.path.exists(path / mark) for mark in BUILD_MARKS)
 
     def _ask_git(self, paths: list[Path]) -> Iterator[Path]:
         from asrun.base.git import check_ignore  # late: most records need no answer

@@ -124,6 +124,15 @@ class Site:
         """All that has a record: the programs' cells and their quotes."""
         return [cell for experiment in self._experiments for cell in self._cells_of(experiment)]
 
+    @property
+    def sound_cells(self) -> list[Cell]:
+        """The same, for work that goes on despite the `faults`."""
+        return [cell for own in self._experiments.values() if isinstance(own, list) for cell in own]
+
+    @property
+    def faults(self) -> list[AsrunError]:
+        return [own for own in self._experiments.values() if isinstance(own, AsrunError)]
+
     @cached_property
     def _addresses(self) -> dict[str, list[Cell]]:
         found = defaultdict(list)
@@ -151,10 +160,13 @@ class Site:
         return [cell for cell in self.select(addresses) if not cell.quote]
 
     def orphans(self) -> list[Path]:
-        """Records that no cell owns, and files that no record lists."""
-        owned = {os.path.join(self.records, *cell.file.split("/")) for cell in self.cells}
+        """Records that no cell owns, and files that no record lists. Of a faulty manifest, none."""
+        owned = {os.path.join(self.records, *cell.file.split("/")) for cell in self.sound_cells}
+        faulty = [name for name, own in self._experiments.items() if isinstance(own, AsrunError)]
+        unsure = tuple(os.path.join(self.records, name, "") for name in faulty)
         walk = os.walk(self.records)
         found = {os.path.join(folder, name) for folder, _, names in walk for name in names}
+        found = {name for name in found if not name.startswith(unsure)}
         for record in map(Path, owned.intersection(map(attachments.owner, found - owned))):
             listed = attachments.present(record)  # a damaged record keeps them all
             with suppress(AsrunError):

@@ -1,6 +1,6 @@
 """The records that pages draw on, chosen by address."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import TypeVar
@@ -9,10 +9,10 @@ from packaging.utils import canonicalize_name as canonical
 
 from asrun.base.errors import AsrunError, require_known, unknown
 from asrun.kinds import kind_of
-from asrun.model import EVERY, LOCKED, Cell, Input, Record, Selector, Site
-from asrun.model.fences.cell import FenceCell, FencePart
+from asrun.model import EVERY, LOCKED, Cell, Record, Selector, Site
+from asrun.model.fences.cell import FencePart
 from asrun.page.operand import brief
-from asrun.records import Status, inputs_now, status_of
+from asrun.records import Status, status_of
 
 T = TypeVar("T")
 NARROW = "Narrow it with a case, device= or build=."
@@ -31,11 +31,10 @@ class Evidence:
 
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.failures: dict[str, str] = {}  # by record file
-        self.running: set[str] = set()
+        self.failures: Mapping[str, str] = {}  # by record file
+        self.running: Collection[str] = ()
         self._usual = LOCKED  # what a directive means without version=
         self._statuses: dict[Cell, Status] = {}
-        self._versions: dict[str, object] = {}
 
     def status(self, cell: Cell) -> Status:
         if isinstance(cell, FencePart):
@@ -45,42 +44,13 @@ class Evidence:
             self._statuses[cell] = status_of(self.site, cell)
         return self._statuses[cell]
 
-    def inputs_now(self, cell: Cell) -> dict[Input, str]:
-        record = self.status(cell).record
-        return inputs_now(self.site, cell, record.inputs if record else ())
-
-    def version(self, cells: Iterable[Cell]) -> list[object]:
-        """Something that changes whenever a directive on these cells' experiments could."""
-        names = sorted({c.address if isinstance(c, FencePart) else c.experiment for c in cells})
-        return [self._version(name) for name in names] + [self._texts() for _ in names[:1]]
-
-    def _texts(self) -> object:
-        """The notes and templates that a parity table may read."""
-        paths = (p for name in ("notes", "templates") for p in (self.site.dir / name).rglob("*"))
-        return {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
-
-    def _version(self, experiment: str) -> object:
-        if experiment not in self._versions:
-            try:
-                self._versions[experiment] = list(map(self._shown, self.site.select([experiment])))
-            except AsrunError:
-                self._versions[experiment] = object()
-        return self._versions[experiment]
-
-    def _shown(self, cell: Cell) -> object:
-        recorded = cell.file, self.status(cell).record, self.inputs_now(cell)
-        work = cell.file in self.running, self.failures.get(cell.file)
-        written = cell.copies if isinstance(cell, FenceCell) else cell.settings
-        return written, cell.hardware, recorded, work
-
-    def show_work(self, running: set[str], failures: dict[str, str]) -> None:
-        if (running, failures) != (self.running, self.failures):
-            self.running, self.failures = running, failures
-            self._versions.clear()
+    def reopen(self) -> None:
+        """In place, since other hooks hold on to this object."""
+        self.site = self.site.reopened()
+        self._statuses.clear()
 
     def forget(self, cells: Iterable[Cell]) -> None:
         """After their records have changed."""
-        self._versions.clear()
         for cell in cells:
             self._statuses.pop(cell, None)
 

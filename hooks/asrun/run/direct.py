@@ -17,5 +17,6 @@ def launch(artifact: Artifact, processes: Processes, bounds: Bounds, skipped: Sk
         return run(artifact.command)
     with tempfile.TemporaryDirectory(prefix="asrun-") as scratch:
         observation = Observation(Path(scratch, "log"))
-        exited = run(observation.command(artifact.command, artifact.env, skipped, "tied"))
+        with processes.observing(observation.touches):
+            exited = run(observation.command(artifact.command, artifact.env, skipped, "tied"))
         return replace(exited, touches=observation.touches())

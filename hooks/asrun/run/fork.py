@@ -162,7 +162,8 @@ class Warm:
                 os.close(their_output)
                 os.close(their_reply)
             pid = int(replies.readline())
-            exited = processes.watch(pid, pipe, lambda: int(replies.readline()), bounds)
+            with processes.observing(lambda: self._observation.touches(pid, start)):
+                exited = processes.watch(pid, pipe, lambda: int(replies.readline()), bounds)
         if not self._preloading or (own := self._observation.touches(pid, start)) is None:
             return exited
         return replace(exited, touches=[*self._preloading.touches, *own])

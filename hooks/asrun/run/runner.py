@@ -169,6 +169,7 @@ class Runner:
             artifact = replace(artifact, env=artifact.env | folders)
             with artifact.held():
                 exited = self._launch(cell, through_runner(self.site, cell, artifact))
+            self.processes.note(exited.touches)
             files = out.collect(Path(folders[out.VARIABLE]), self.site.config.limits.figure)
         run = artifact.conclude(exited)
         places = run.places | {folder: f"${name}" for name, folder in folders.items()}

@@ -1,1 +1,1 @@
-"""What `mkdocs serve` adds: watching, running in the background, and reusing pages."""
+"""What `mkdocs serve` adds. Begin with `loop.py`, which ties the other modules together."""

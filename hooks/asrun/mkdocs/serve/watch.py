@@ -1,80 +1,117 @@
-"""A cheap picture of the files behind a site's experiments, to tell when one is saved.
+"""Which files have changed.
 
-MkDocs is not asked to watch them: it would poll `target/`, and rebuild for each record.
+The system's events say where to look at once. An occasional sweep finds what they miss: a shared
+drive or a container's mount sends none, and a system can run out of watches.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from queue import SimpleQueue
 
-from asrun.base.errors import AsrunError
-from asrun.base.files import signature
-from asrun.kinds import kind_of
-from asrun.kinds.python.pins import Pins
-from asrun.model import Cell
-from asrun.model.fences.pages import pages_with_fences
-from asrun.page.evidence import Evidence
-from asrun.records.handover import UNTRACKED, WRITTEN
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
 
-_SOURCES = (".py", ".rs", ".toml", ".lock")
-_NEVER = {"target", "node_modules", "__pycache__", "site-packages"}
-_UNWATCHED = ("pin", WRITTEN, UNTRACKED)
-Picture = dict[str, object]
+from asrun.base.files import Signature, saved_since, signature
+from asrun.mkdocs.serve.area import SCRATCH, Area
+from asrun.model.repository import BUILD_NAMES
+
+SWEEP = 2.0  # seconds between sweeps, or a hundred times what one takes
+_EVENTS: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent,
+    events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent,
+]  # fmt: skip
+Changes = dict[Path, bool]  # with each file, whether it came or went
 
 
-@dataclass(frozen=True)
-class Watch:
-    experiments: Path
-    records: Path
-    folders: frozenset[Path] = frozenset()
-    inputs: frozenset[str] = frozenset()
-    docs: Path | None = None  # where its fences run
+class Watch(events.FileSystemEventHandler):
+    """Its first changes are the files that were saved since the given time."""
 
-    def widened(self, evidence: Evidence, cells: Iterable[Cell] | None = None) -> "Watch":
-        """Never narrowed: a broken manifest names nothing, and its repair must be seen."""
-        site, folders, inputs = evidence.site, set(self.folders), set(self.inputs)
-        docs = self.docs
-        with suppress(AsrunError):
-            docs = site.docs if site.runs_fences else docs
-            inputs.update(map(str, site.part(Pins).files))
-            for cell in site.cells if cells is None else cells:
-                with suppress(AsrunError):
-                    folders.update(kind_of(site, cell).folders(cell))
-                    names = [
-                        name for kind, name in evidence.inputs_now(cell) if kind not in _UNWATCHED
-                    ]
-                    inputs.update(os.path.join(site.root, name) for name in names)
-        return Watch(self.experiments, self.records, frozenset(folders), frozenset(inputs), docs)
+    def __init__(self, area: Area, wake: Callable[[], None], since: float) -> None:
+        self._area, self._wake, self._since = area, wake, since
+        self._files: dict[str, Signature] = {}
+        self._folders: set[str] = set()
+        self._hints: SimpleQueue[tuple[str, bool]] = SimpleQueue()
+        self._next_sweep = 0.0
+        self._scheduled: dict[str, ObservedWatch | None] = {}
+        self._observer = Observer()
+        self._observer.start()
 
-    def sources(self) -> Picture:
-        # For other files only the name counts, since a program may write them at each run.
-        names = self._walk([self.experiments])
-        picture: Picture = {
-            name: signature(name) if name.endswith(_SOURCES) else None for name in names
-        }
-        beside = [name for name in self._walk(self.folders) if name.endswith(_SOURCES[1:])]
-        # Of a page only its fences count, so that other edits cost nothing here.
-        picture |= (
-            {f"fences of {path}": own for path, own in pages_with_fences(self.docs)}
-            if self.docs
-            else {}
-        )
-        return picture | {name: signature(name) for name in (*beside, *self.inputs)}
+    def close(self) -> None:
+        self._observer.stop()
 
-    def recorded(self) -> Picture:
-        return {name: signature(name) for name in self._walk([self.records])}
+    def cover(self, area: Area) -> None:
+        unseen = (path for path in area.single - self._area.single if str(path) not in self._files)
+        if area.trees != self._area.trees or any(unseen):
+            self._next_sweep = 0.0
+        self._area = area
 
-    def _walk(self, folders: Iterable[Path]) -> Iterator[str]:
-        records = str(self.records)
-        for top in folders:
-            for folder, inner, names in os.walk(top):
-                inner[:] = [
-                    name
-                    for name in inner
-                    if name[0] != "."
-                    and name not in _NEVER
-                    and os.path.join(folder, name) != records
-                ]
-                yield from (os.path.join(folder, name) for name in names if name[0] != ".")
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+            self.hint(path, is_folder=event.is_directory)
+
+    def hint(self, path: str, *, is_folder: bool = False) -> None:
+        folder, name = os.path.split(path)
+        if folder in self._folders and name not in BUILD_NAMES and not SCRATCH.fullmatch(name):
+            self._hints.put((path, is_folder))
+            self._wake()
+
+    def changes(self) -> Changes:
+        hints = self._settled_hints()
+        if time.monotonic() >= self._next_sweep or any(hints.values()):
+            found = self._sweep()
+        else:
+            found = {name: None if os.path.isdir(name) else signature(name) for name in hints}
+        changes = {}
+        for name, state in found.items():
+            if state != (before := self._files.pop(name, None)):
+                changes[Path(name)] = not (state and before)
+            if state:
+                self._files[name] = state
+        return changes
+
+    def _settled_hints(self) -> dict[str, bool]:
+        """An editor saves in steps, between which the file is empty or gone."""
+        hints: dict[str, bool] = {}
+        for _ in range(40):
+            if self._hints.empty() and not any(map(self._is_halfway, hints)):
+                break
+            time.sleep(0.003)
+            while not self._hints.empty():
+                name, is_folder = self._hints.get()
+                hints[name] = is_folder or hints.get(name, False)
+        return hints
+
+    def _is_halfway(self, name: str) -> bool:
+        state, before = signature(name), self._files.get(name)
+        return bool(before and before[2] and not (state and state[2]))
+
+    def _sweep(self) -> dict[str, Signature | None]:
+        began, is_first = time.thread_time(), not self._folders
+        files, self._folders = self._area.scan()
+        if is_first:
+            self._files = {
+                n: state for n, state in files.items() if not saved_since(n, self._since)
+            }
+        self._next_sweep = time.monotonic() + max(SWEEP, 100 * (time.thread_time() - began))
+        self._schedule()
+        return {name: files.get(name) for name, _ in files.items() ^ self._files.items()}
+
+    def _schedule(self) -> None:
+        """Not the repository as one tree: that would put a watch on each folder of `.venv`."""
+        top, folders = str(self._area.repository.top), self._folders
+        inner = folders - {top}
+        wanted = {name for name in folders if os.path.dirname(name) not in inner}
+        for name in self._scheduled.keys() - wanted:
+            if watch := self._scheduled.pop(name):
+                with suppress(KeyError, OSError):  # it went with its folder
+                    self._observer.unschedule(watch)
+        for name in wanted - self._scheduled.keys():
+            self._scheduled[name] = None
+            with suppress(OSError):
+                self._scheduled[name] = self._observer.schedule(
+                    self, name, recursive=name != top, event_filter=_EVENTS
+                )

@@ -30,6 +30,10 @@ def pages_with_fences(docs: Path) -> Iterator[tuple[Path, tuple[Written, ...]]]:
                 yield Path(path), found
 
 
+def fences_in(page: Path) -> tuple[Written, ...]:
+    return _read(str(page), signature(page))
+
+
 @lru_cache(maxsize=20_000)
 def _read(name: str, _: Signature | None) -> tuple[Written, ...]:
     try:

@@ -13,6 +13,7 @@
   // Material's instant navigation replaces the content without loading a document.
   const start = () => (window.document$ ? document$.subscribe(enable) : enable());
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
+  addEventListener("asrun-swap", enable);
 
   addEventListener("click", async ({ target }) => {
     target.closest?.(".asrun-evidence a")?.closest("[popover]").hidePopover?.();

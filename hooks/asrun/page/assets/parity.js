@@ -109,6 +109,7 @@
   document.addEventListener("toggle", fill, true);
   // A link to the row that the address names already fires no event.
   document.addEventListener("click", ({ target }) => target.closest(".asrun-rows a")?.hash === location.hash && reveal());
+  addEventListener("asrun-swap", prepare);
   addEventListener("popstate", recall);
   addEventListener("hashchange", () => reveal());
   addEventListener("load", () => reveal());

@@ -1,0 +1,135 @@
+"""After any event, what runs and what shows is worked out afresh from the files.
+
+One thread turns this loop and owns all state. The others only wake it, or read its last `Scene`.
+"""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from asrun.base.files import normal
+from asrun.mkdocs.serve.area import Area
+from asrun.mkdocs.serve.builds import Builds
+from asrun.mkdocs.serve.meaning import meaning_of
+from asrun.mkdocs.serve.runs import Runs
+from asrun.mkdocs.serve.stage import Scene, Stage
+from asrun.mkdocs.serve.survey import Survey, explained
+from asrun.mkdocs.serve.watch import Changes, Watch
+from asrun.model import Site
+from asrun.report.log import inert
+
+log = logging.getLogger("mkdocs.plugins.asrun")
+
+# In seconds.
+TICK = 0.1
+PATIENCE = 1.0  # a page waits for a new run, before it shows that it is running
+CALM = 0.3  # without a change, before the work that the open page does not need
+HEAD_START = 4.0  # of a new run, over that work
+
+
+class Loop:
+    """`watched` is what MkDocs and its plugins would watch."""
+
+    def __init__(
+        self, builds: Builds, stage: Stage, watched: Collection[Path], since: float
+    ) -> None:
+        self._builds, self._stage, self._watched = builds, stage, watched
+        self._wake = threading.Event()
+        self._runs = Runs(self._wake.set)
+        self._moment = builds.shown.moment
+        self._survey = Survey(self._site())  # the last of all cells
+        self._survey_due = False
+        self._watch = Watch(self._area(), self._wake.set, since)
+        self._changed_at = self._held_until = 0.0
+
+    def run(self) -> None:
+        """Until it is interrupted."""
+        fault = ""
+        for message in self._survey.faults:
+            log.error(inert(f"asrun: {message}"))
+        self._steer(self._survey)
+        while True:
+            self._wake.clear()
+            try:
+                self._turn()
+                fault = ""
+            except Exception as error:
+                if fault != (fault := explained(error)):
+                    log.error(inert(f"asrun: {fault}"))
+            if fault or not (self._runs.running and time.monotonic() < self._held_until):
+                faults = (fault, self._builds.last.failure, *self._survey.faults)
+                self._stage.show(Scene(self._builds.shown, self._moment, faults), self._runs.step)
+            self._wake.wait(1 if fault else TICK)
+
+    def close(self) -> None:
+        self._watch.close()
+        self._runs.close()
+
+    def _turn(self) -> None:
+        if written := self._runs.collect():
+            self._count("evidence")
+            for file in written:
+                self._watch.hint(str(self._survey.site.records / file))
+        if changes := self._watch.changes():
+            self._notice(changes)
+        if self._is_calm() and (self._survey_due or self._runs.wants_survey):
+            self._survey_all()
+        self._moment = replace(
+            self._moment, running=self._runs.running, failures=self._runs.failures
+        )
+        folders = self._builds.shown.folders
+        self._builds.follow(self._moment, may_start=self._is_calm())
+        self._survey_due |= self._builds.shown.folders != folders
+
+    def _notice(self, changes: Changes) -> None:
+        """Prose concerns no cell. A known input concerns its own cells first, and then all."""
+        meaning = meaning_of(changes, self._survey, self._watched)
+        self._count(*meaning.counts)
+        if "text" in meaning.counts:
+            self._held_until = 0.0
+        self._survey_due |= "evidence" in meaning.counts
+        self._runs.notice(meaning.sources, meaning.causes)
+        if meaning.cells is None:
+            self._survey_all()
+        elif meaning.cells:
+            self._steer(Survey(self._site(), meaning.cells))
+
+    def _survey_all(self) -> None:
+        self._survey_due = True  # until it has succeeded
+        before, survey = self._survey, Survey(self._site())
+        if (survey.inputs, survey.faults) != (before.inputs, before.faults):
+            self._count("evidence")
+        for fault in set(survey.faults) - set(before.faults):
+            log.error(inert(f"asrun: {fault}"))
+        self._steer(survey)
+        self._survey, self._survey_due = survey, False
+        self._watch.cover(self._area())
+
+    def _steer(self, survey: Survey) -> None:
+        if self._runs.steer(survey) & self._runs.running:
+            self._held_until = time.monotonic() + PATIENCE
+
+    def _count(self, *names: str) -> None:
+        for name in names:
+            self._moment = replace(self._moment, **{name: getattr(self._moment, name) + 1})
+            self._changed_at = time.monotonic()
+
+    def _is_calm(self) -> bool:
+        quiet = time.monotonic() - self._changed_at > CALM
+        return quiet and not self._runs.began_within(HEAD_START)
+
+    def _site(self) -> Site:
+        assert self._builds.shown.folders
+        return Site(*self._builds.shown.folders)
+
+    def _area(self) -> Area:
+        site = self._survey.site
+        trees = {normal(site.docs), *self._watched, *self._survey.folders()}
+        installed = {Path(name) for name in sys.path if name.endswith("-packages")}
+        return Area(
+            site.repository, frozenset(trees), frozenset({*self._survey.readers, *installed})
+        )

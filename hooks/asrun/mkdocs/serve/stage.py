@@ -1,0 +1,91 @@
+"""What the browser is to show: each page from the last build, or a draft if that is behind."""
+
+import html
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from asrun.mkdocs.serve import content
+from asrun.mkdocs.serve.moment import EVERY_PAGE, Built, Moment
+
+PATIENCE = 60.0  # seconds, for a draft and for a browser's request for news
+_FAULTS = (
+    '<div class="asrun-faults" style="position: fixed; z-index: 999; inset: auto 1em 0; '
+    'max-height: 35vh; overflow: auto">{}</div>'
+)
+_FAULT = (
+    '<samp class="asrun-fault" role="alert" style="background: Canvas; color: CanvasText">{}</samp>'
+)
+
+
+@dataclass(frozen=True)
+class Scene:
+    built: Built
+    moment: Moment
+    faults: tuple[str, ...] = ()  # of the site as a whole
+
+
+class Stage:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.step = scene, ""
+        self._version = os.urandom(8).hex()
+        self._changed = threading.Condition()
+        self._drafting = threading.Lock()
+
+    def show(self, scene: Scene, step: str) -> None:
+        with self._changed:
+            if (scene, step) != (self.scene, self.step):
+                self._version = self._version if scene == self.scene else os.urandom(8).hex()
+                self.scene, self.step = scene, step
+                self._changed.notify_all()
+
+    def wait(self, version: str, step: str) -> bool:
+        """Until a browser that has seen these has news. Returns whether its page may differ."""
+        with self._changed:
+            self._changed.wait_for(lambda: (version, step) != (self._version, self.step), PATIENCE)
+            return version != self._version
+
+    def page(self, name: str) -> tuple[str, Scene, str | None]:
+        """A version, its scene, and the HTML file in it if there is one."""
+        with self._drafting:
+            with self._changed:
+                version, scene = self._version, self.scene
+            text, fault = _draft(scene, name)
+        if not (text := text or _read(scene.built.folder / name)):
+            return version, scene, None
+        known = scene.built.faults
+        faults = [fault, *scene.faults, *known.get(EVERY_PAGE, ()), *known.get(name, ())]
+        return version, scene, _with_faults(text, faults)
+
+
+def _draft(scene: Scene, name: str) -> tuple[str, str]:
+    """The page, or the reason why it has no draft."""
+    if scene.moment != scene.built.moment and name in scene.built.pages:
+        drafter = scene.built.drafters[scene.built.pages[name]]
+        try:
+            drafter.send((name, scene.moment))
+            if drafter.poll(PATIENCE):
+                answer: tuple[str, str] = drafter.recv()
+                return answer
+        except (EOFError, OSError):  # the next build brings another
+            pass
+        drafter.close()
+    return "", ""
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8", "surrogateescape")
+    except (OSError, ValueError):
+        return ""
+
+
+def _with_faults(text: str, faults: list[str]) -> str:
+    """Those that the page does not show in their place."""
+    shown = html.unescape(text) if any(faults) and "asrun-fault" in text else ""
+    if not (faults := [fault for fault in dict.fromkeys(faults) if fault not in shown]):
+        return text
+    box = _FAULTS.format("".join(_FAULT.format(html.escape(fault)) for fault in faults))
+    end = content.END if content.END in text else "</body>"
+    return text.replace(end, f"{box}{end}", 1) if end in text else text + box
