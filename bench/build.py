@@ -81,8 +81,8 @@ SLOW = {
     ),
 }
 STEPS = {
-    "Build, no records": (Tool.cold, {"markdown-exec": 1.1}),
-    "Build, nothing changed": (Tool.unchanged, {"plain MkDocs": 1.15}),
+    "Build, no records": (Tool.cold, {"markdown-exec": 0.9}),
+    "Build, nothing changed": (Tool.unchanged, {"plain MkDocs": 1.05}),
     "Build, one script edited": (Tool.edited, {}),
 }
 

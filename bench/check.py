@@ -26,4 +26,4 @@ def measure(folder: Path) -> list[Row]:
     loop(rust)
     timed(f"{CHECK} {shlex.join({cell.address for cell in rust})}", REPO)
     ours, theirs = timed(f"{CHECK} {shlex.join(experiments)}", REPO), loop(cells)
-    return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.6)]
+    return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.33)]

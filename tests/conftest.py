@@ -49,3 +49,9 @@ def browser():
         launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_context() as context:
+        yield context.new_page()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from project import REPO, Project
+from test_serve import serving, shows
 
 UV = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 SITE = {"mkdocs.yml": "site_name: Mine # ours\n", "docs/index.md": "# Home\n"}
@@ -150,6 +151,12 @@ def test_under_properdocs(tmp_path, successors, target):
     assert site.page().h1.text == "It is 6"
     site.edit("docs/index.md", "== 6", "== 7")
     site.call("properdocs", "build").expect(1, "docs/index.md:7", "this claim is false")
+    site.python = str(successors / "bin/python")
+    with serving(site, module="properdocs") as url:
+        shows(url, "this claim is false")
+        site.script("print('total: 7')").write({"docs/new.md": "# New"})
+        shows(url, "It is 7", without=["this claim is false"])
+        shows(url + "new/", "New")
 
 
 def test_under_zensical(tmp_path, successors, target):

@@ -273,7 +273,7 @@ def test_serve_shows_new_figures_steps_and_timings(project):
         assert "轻" in figure(url) and "Measured on" in fetch(url)
         project.write({"docs/other.md": "After"})
         wait_for(lambda: "After" in fetch(url + "other/"))
-        assert "轻" in figure(url)  # of a page that was not rendered again
+        assert "轻" in figure(url)  # from the whole build
 
 
 def test_a_rust_program_writes_one_too(project):

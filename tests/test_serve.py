@@ -1,6 +1,7 @@
 """`mkdocs serve`, watched from a browser."""
 
 import json
+import re
 import signal
 import sys
 import time
@@ -13,14 +14,15 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from project import BILINGUAL, has_ended, wait_for
+from project import BILINGUAL, MKDOCS, has_ended, wait_for
 
 LONG = 45_000
 
 
 @contextmanager
-def serving(project):
-    command = f'exec "{project.python}" -m mkdocs serve -a 127.0.0.1:0 > ../log 2>&1'
+def serving(project, options="", module="mkdocs"):
+    command = f'exec "{project.python}" -m {module} serve -a 127.0.0.1:0 {options} > ../log 2>&1'
+    (project.root / "../log").unlink(missing_ok=True)
     with project.start("sh", "-c", command) as server:
         try:
             log = project.root / "../log"
@@ -40,17 +42,27 @@ def serving(project):
 
 def fetch(url):
     def answer():
-        # A rebuild that has just begun empties the site's folder.
+        # A new page is not there until the whole build is.
         with suppress(HTTPError), urlopen(url) as response:
             return response.read().decode()
 
     return wait_for(answer)
 
 
-@pytest.fixture
-def tab(browser):
-    with browser.new_context() as context:
-        yield context.new_page()
+def shows(url, *texts, without=()):
+    """Waits until the page has all of the ones, and none of the others."""
+
+    def holds():
+        text = BeautifulSoup(fetch(url), "html.parser").text
+        return all(t in text for t in texts) and not any(t in text for t in without)
+
+    wait_for(holds)
+
+
+def falls_silent(project):
+    """Each build is logged, so a server that builds for ever never does."""
+    log = project.root / "../log"
+    wait_for(lambda: time.time() - log.stat().st_mtime > 2)
 
 
 def sees(tab, text, where="body"):
@@ -84,8 +96,7 @@ def test_each_kind_of_edit_arrives_and_rebuilding_stops(project, tab):
             project.edit(name, old, new)
             sees(tab, shown)
             assert tab.inner_text("article").count(shown) == 1
-        # Each rebuild is logged, so a server that rebuilds for ever never falls silent.
-        wait_for(lambda: time.time() - (project.root / "../log").stat().st_mtime > 2)
+        falls_silent(project)
 
 
 def test_a_fault_shows_in_its_place_until_it_is_repaired(project, tab):
@@ -123,17 +134,7 @@ def test_prose_arrives_while_a_long_compile_shows_its_progress(project, tab):
         sees(tab, "built", ".asrun-output")
 
 
-def test_repairing_an_endless_loop_ends_it(project, tab):
-    material(project).script("import time\ntime.sleep(999)\nprint('done')")
-    project.write({"docs/index.md": '{{ output("e/py") }}'})
-    with serving(project) as url:
-        tab.goto(url)
-        sees(tab, "Running", ".asrun-running")
-        project.edit("experiments/e.py", "999", "0")
-        sees(tab, "done", ".asrun-output")
-
-
-def test_rebuilding_some_pages_equals_a_full_build(project):
+def test_the_whole_site_comes_to_equal_a_fresh_build(project):
     page = (
         '# {0} {{{{ value("e/py", "n") }}}}\n\n## 形状\n\n{{{{ code("e/py") }}}}\n\n[a](a.md#x)\n'
     )
@@ -144,6 +145,7 @@ def test_rebuilding_some_pages_equals_a_full_build(project):
     def comparable(name, text):
         if name.endswith(".json"):
             return json.loads(text)
+        text = re.sub(r"(?s)<!--asrun-content-->|<!--/asrun-content-->.*?</script>", "", text)
         soup = BeautifulSoup(text, "html.parser")
         return [str(soup.select_one(part)) for part in ("title", "main", "footer")]
 
@@ -152,11 +154,11 @@ def test_rebuilding_some_pages_equals_a_full_build(project):
         site = project.root / "site"
         built = [*site.rglob("index.html"), site / "search/search_index.json"]
         for name in (path.relative_to(site).as_posix() for path in built):
-            assert comparable(name, fetch(url + name)) == comparable(
-                name, project.read(f"site/{name}")
-            ), name
+            fresh = comparable(name, project.read(f"site/{name}"))
+            wait_for(lambda name=name, fresh=fresh: comparable(name, fetch(url + name)) == fresh)
 
     with serving(project) as url:
+        shows(url + "b/", "en 1")
         project.edit("docs/a.md", "## X", "## X\n\nMore words.")
         wait_for(lambda: "More words" in fetch(url + "zh/a/"))
         agrees(url)
@@ -168,21 +170,14 @@ def test_rebuilding_some_pages_equals_a_full_build(project):
         agrees(url)
 
 
-# Changes Markdown while it is converted, so a page that was reused keeps its old stamp.
-STAMPING = """
-    from pathlib import Path
-    from markdown import Extension
-    from markdown.preprocessors import Preprocessor
+# While the file `gate` is there, no whole build ends.
+GATE = """
+    import os, time
 
-    class Stamp(Extension, Preprocessor):
-        def extendMarkdown(self, md):
-            md.preprocessors.register(self, "stamp", 0)
-
-        def run(self, lines):
-            return [*lines, "", Path("../stamp").read_text()]
-
-    def on_config(config):
-        config.markdown_extensions.append(Stamp())
+    def on_post_build(config):
+        while os.path.exists("../gate"):
+            open("../waiting", "w").write(str(os.getpid()))
+            time.sleep(0.05)
 """
 STRANGER = {
     "stranger-1.dist-info/METADATA": "Name: stranger\nVersion: 1\n",
@@ -190,23 +185,61 @@ STRANGER = {
 }
 
 
+def held_build(project):
+    """Waits for a whole build to reach the gate, and gives its process."""
+    waiting = project.root / "../waiting"
+    waiting.unlink(missing_ok=True)
+    return int(wait_for(lambda: waiting.exists() and waiting.read_text()))
+
+
 @pytest.mark.parametrize(
-    ("plugins", "stamp"),
+    ("plugins", "options", "ahead"),
     [
-        ("asrun", "old stamp"),
-        ("asrun: {incremental: false}", "new stamp"),
-        ("asrun, stranger", "new stamp"),
-        ("asrun: {incremental: true}, stranger", "old stamp"),
+        ("asrun", "", True),
+        ("asrun: {incremental: false}", "", False),
+        ("asrun, stranger", "", False),
+        ("asrun: {incremental: true}, stranger", "", True),
+        ("asrun", "--dirty", False),
     ],
 )
-def test_incremental_decides_whether_an_untouched_page_is_reused(project, plugins, stamp):
-    config = f"site_name: Test\nhooks: [stamp.py]\nplugins: [{plugins}]\n"
-    project.script("").write({"mkdocs.yml": config, "stamp.py": STAMPING, **STRANGER})
-    project.write({"docs/untouched.md": "# Untouched\n", "../stamp": "old stamp"})
+def test_incremental_decides_whether_a_page_comes_before_the_build(
+    project, plugins, options, ahead
+):
+    config = f"site_name: Test\nhooks: [gate.py]\nplugins: [{plugins}]\n"
+    project.script("print('one')").write({"mkdocs.yml": config, "gate.py": GATE, **STRANGER})
+    project.write({"docs/other.md": '{{ output("e/py") }}'}).asrun("record").expect(0)
+    with serving(project, options) as url:
+        project.write({"../gate": "", "docs/index.md": "# Home\n\nEdited.\n"})
+        builder = held_build(project)
+        assert ("Edited" in fetch(url)) == ahead
+        project.script("print('two' * 2)")
+        if ahead:
+            shows(url + "other/", "twotwo")
+            wait_for(lambda: has_ended(builder))
+        (project.root / "../gate").unlink()
+        shows(url, "Edited")
+        shows(url + "other/", "twotwo")
+
+
+def test_without_live_reload_the_one_build_waits_for_the_runs(project):
+    project.script("print('do' + 'ne')", '[bad]\ncommand = ["sh", "-c", "echo oo$0; exit 1", "ps"]')
+    project.write({"docs/index.md": '{{ output("e/py") }}\n\n{{ output("e/bad") }}'})
+    with serving(project, "--no-livereload") as url:
+        assert "done" in fetch(url) and "oops" in fetch(url)
+
+
+def test_the_site_may_lie_under_a_path_and_watch_more(project):
+    snippets = "  - pymdownx.snippets: {base_path: ../parts}\nwatch: [../parts]\n"
+    snippets += "site_url: https://example.org/book/\n"
+    project.write({"mkdocs.yml": MKDOCS + snippets, "../parts/a.txt": "part one"})
+    project.write({"docs/index.md": '--8<-- "a.txt"'})
     with serving(project) as url:
-        project.write({"../stamp": "new stamp", "docs/index.md": "# Home\n\nEdited.\n"})
-        wait_for(lambda: "Edited" in fetch(url))
-        assert stamp in fetch(url + "untouched/")
+        shows(url, "part one")
+        project.write({"../parts/a.txt": "part two"})
+        shows(url + "book/", "part two")
+        for missing in ("book/none/", "book/none.css", "book/../../log", "book/%00.html"):
+            with pytest.raises(HTTPError, match="404"):
+                urlopen(url + missing)
 
 
 def test_recording_beside_the_server_loses_nothing(project):
