@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from project import BILINGUAL, REPO
+from project import BILINGUAL, MKDOCS, REPO
 from test_serve import GATE, held_build, sees, serving
 
 FILLER = "".join(f"Paragraph {n}.\n\n" for n in range(60))
@@ -113,3 +113,19 @@ def test_a_page_comes_and_goes(project, tab):
         sees(tab, "Here now")
         (project.root / "docs/new.md").unlink()
         sees(tab, "Page not found")
+
+
+def test_material_keeps_its_annotations_and_its_instant_navigation(project, tab):
+    features = "features: [navigation.instant, content.code.annotate]"
+    theme = f"theme: {{name: material, font: false, {features}}}\nsite_url: http://127.0.0.1/\n"
+    page = "# Other\n\n```python\nx = 1  # (1)\n```\n\n1. note one\n"
+    project.write({"mkdocs.yml": MKDOCS + theme, "docs/other.md": page})
+    with serving(project) as url:
+        tab.goto(url, wait_until="load")
+        tab.click(".md-nav--primary a[href$='other/']")
+        sees(tab, "note one", ".md-annotation")
+        project.edit("docs/other.md", "x = 1", "x = 2")
+        sees(tab, "x = 2", "pre")
+        sees(tab, "note one", ".md-annotation")
+        project.edit("docs/other.md", "note one", "note two")
+        sees(tab, "note two", ".md-annotation")

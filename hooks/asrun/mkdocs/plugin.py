@@ -50,7 +50,7 @@ class AsrunConfig(Config):  # type: ignore[no-untyped-call]
     dir = config_options.Type(str, default="experiments")
     fences = config_options.Type(bool, default=False)
     captions = config_options.Type(bool, default=True)
-    # Under `serve`. By default, only if no unknown plugin could be misled by it.
+    # Whether `serve` drafts pages. By default, only if there is no unknown plugin.
     incremental = config_options.Optional(config_options.Type(bool))
 
 

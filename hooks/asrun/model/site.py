@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from asrun.base.errors import AsrunError, unknown
-from asrun.base.files import normal, now, read_toml, shown
+from asrun.base.files import normal, now, read_toml, shown, signature
 from asrun.model import attachments, schema
 from asrun.model.axes import LOCKED
 from asrun.model.cell import Cell
@@ -22,6 +22,7 @@ from asrun.model.repository import Repository
 from asrun.model.schema import Config, Device
 
 T = TypeVar("T")
+Manifests = dict[Path, tuple[object, list[Cell]]]  # each with what it was read from
 _NOT_MANIFESTS = {"asrun.toml", "Cargo.toml", "pyproject.toml", "rust-toolchain.toml"}
 
 
@@ -29,7 +30,13 @@ class Site:
     """`root` holds `mkdocs.yml`; `dir` and `docs` are relative to it."""
 
     def __init__(
-        self, root: Path, dir: str = "experiments", docs: str = "docs", fences: bool = False
+        self,
+        root: Path,
+        dir: str = "experiments",
+        docs: str = "docs",
+        fences: bool = False,
+        *,
+        manifests: Manifests | None = None,
     ) -> None:
         self.opened = now()
         self.root = root.resolve()
@@ -39,11 +46,12 @@ class Site:
         self.records = self.dir / "records"
         self.relative = cache(self._relative)
         self._files: dict[tuple[str, str], Path] = {}
+        self._read = {} if manifests is None else manifests
         self._parts: dict[object, Any] = {}
 
     def reopened(self) -> "Site":
-        """The same site, with nothing read yet."""
-        site = Site(self.root, str(self.dir), str(self.docs), self._fences)
+        """The same site, as the files have it now."""
+        site = Site(self.root, str(self.dir), str(self.docs), self._fences, manifests=self._read)
         site.top = self.top
         return site
 
@@ -94,7 +102,7 @@ class Site:
 
     @property
     def manifests(self) -> list[Path]:
-        found = sorted(self.dir.glob("[!.]*.toml"))
+        found = sorted(self.dir.glob("[!.]*.toml"), key=lambda path: path.name)
         return [path for path in found if path.name not in _NOT_MANIFESTS]
 
     @cached_property
@@ -103,7 +111,7 @@ class Site:
         found: dict[str, list[Cell] | AsrunError] = {}
         for path in self.manifests:
             try:
-                found[path.stem] = read_manifest(path, self.devices, self.versions)
+                found[path.stem] = self._manifest(path)
             except AsrunError as error:
                 found[path.stem] = error
         if self.fences and self.fences.pages:
@@ -113,6 +121,13 @@ class Site:
                 faults.append(f"{place}: the pages' fences have this name. Rename the manifest.")
             found[EXPERIMENT] = AsrunError("\n".join(faults)) if faults else [*self.fences.cells]
         return found
+
+    def _manifest(self, path: Path) -> list[Cell]:
+        """Under `serve` the site is opened at each save, and few manifests have changed."""
+        state = signature(path), self.devices, self.versions
+        if (known := self._read.get(path)) is None or known[0] != state:
+            known = self._read[path] = state, read_manifest(path, self.devices, self.versions)
+        return known[1]
 
     def _cells_of(self, experiment: str) -> list[Cell]:
         if isinstance(cells := self._experiments.get(experiment, []), AsrunError):

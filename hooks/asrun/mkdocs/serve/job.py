@@ -42,17 +42,21 @@ class Job:
     def end(self) -> None:
         self._runner.processes.stop()
 
+    def touched(self, *actions: str) -> set[Path]:
+        """So far, where runs are observed."""
+        names = {t.path for t in self._runner.processes.touches() if t.action in actions}
+        return {normal(Path(name)) for name in names}
+
     def is_obsolete(self, survey: Survey) -> bool:
         """It may be the endless loop that was just repaired."""
-        touches = self._runner.processes.touches()
-        changed = self.changed - {normal(Path(t.path)) for t in touches if t.action in WRITES}
+        changed = self.changed and self.changed - self.touched(*WRITES)
         pending = [file for file in self.pending if survey.covers(file)]
         if not changed:
             return not survey.cells.keys() >= set(pending)
         if not all(survey.still(file, self.pending[file]) for file in pending):
             return True
         # No record lists a file yet that this run is the first to read.
-        read = {normal(Path(touch.path)) for touch in touches if touch.action == "read"}
+        read = self.touched("read")
         for cell in (survey.cells[file] for file in pending):
             if (kind := kind_of(survey.site, cell)).compiles:
                 with suppress(AsrunError, OSError):

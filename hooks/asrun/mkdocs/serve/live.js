@@ -3,6 +3,7 @@
 // Themes rework a page's elements, but leave comments alone. So a comment goes before each block
 // of the content, and only what lies between the comments of changed blocks is replaced.
 const DRESSED = "pre, table, form, .tabbed-set, .annotate"; // what a theme's script works on
+const IN_MATERIAL = `${DRESSED}, ol`; // a list may hold the annotations of the block before it
 const DRAWN = "script, .arithmatex, iframe"; // what only loading the page sets going
 const SIDES = ".md-sidebar__inner, .md-footer__inner, #toc-collapse"; // navigation and contents
 const FOLDS = "details, .tabbed-set > input";
@@ -81,8 +82,8 @@ function swap(html, sides) {
   if (!unused.length && !sides.length && kept.every((block, at) => block === blocks[at])) return true;
 
   // Material dresses all of the content or none, and would dress a kept block twice.
-  const redress = window.document$ && (sides.length || holds(fresh(), DRESSED));
-  if (redress) kept = kept.map((block) => (block && holds(shown.get(block), DRESSED) ? null : block));
+  const redress = window.document$ && (sides.length || holds(fresh(), IN_MATERIAL));
+  if (redress) kept = kept.map((block) => (block && holds(shown.get(block), IN_MATERIAL) ? null : block));
   const foreign = fresh().filter((node) => !holds([node], "[class*=asrun]") || holds([node], ".mermaid"));
   if (holds(fresh(), DRAWN) || (!redress && holds(foreign, `${DRESSED}, .mermaid`))) return false;
 

@@ -20,6 +20,7 @@ from asrun.mkdocs.serve.stage import Scene, Stage
 from asrun.mkdocs.serve.survey import Survey, explained
 from asrun.mkdocs.serve.watch import Changes, Watch
 from asrun.model import Site
+from asrun.model.site import Manifests
 from asrun.report.log import inert
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -41,6 +42,7 @@ class Loop:
         self._wake = threading.Event()
         self._runs = Runs(self._wake.set)
         self._moment = builds.shown.moment
+        self._manifests: Manifests = {}
         self._survey = Survey(self._site())  # the last of all cells
         self._survey_due = False
         self._watch = Watch(self._area(), self._wake.set, since)
@@ -82,25 +84,26 @@ class Loop:
             self._moment, running=self._runs.running, failures=self._runs.failures
         )
         folders = self._builds.shown.folders
-        self._builds.follow(self._moment, may_start=self._is_calm())
+        self._builds.follow(self._moment, may_start=self._is_calm() and not self._survey_due)
         self._survey_due |= self._builds.shown.folders != folders
 
     def _notice(self, changes: Changes) -> None:
-        """Prose concerns no cell. A known input concerns its own cells first, and then all."""
+        """The cells that are likely to be affected are looked at now, and all of them later."""
+        for path in self._runs.written() - self._survey.readers.keys():
+            changes.pop(path, None)
         meaning = meaning_of(changes, self._survey, self._watched)
         self._count(*meaning.counts)
         if "text" in meaning.counts:
             self._held_until = 0.0
-        self._survey_due |= "evidence" in meaning.counts
+        self._survey_due |= bool(meaning.sources) or "evidence" in meaning.counts
         self._runs.notice(meaning.sources, meaning.causes)
-        if meaning.cells is None:
-            self._survey_all()
-        elif meaning.cells:
-            self._steer(Survey(self._site(), meaning.cells))
+        if meaning.sources and (scope := {*meaning.suspects, *self._runs.unsettled}):
+            self._steer(Survey(self._site(), scope))
 
     def _survey_all(self) -> None:
-        self._survey_due = True  # until it has succeeded
-        before, survey = self._survey, Survey(self._site())
+        before, survey = self._survey, Survey(self._site(), gives_way=self._watch.has_news)
+        if not survey.is_whole:
+            return
         if (survey.inputs, survey.faults) != (before.inputs, before.faults):
             self._count("evidence")
         for fault in set(survey.faults) - set(before.faults):
@@ -124,11 +127,11 @@ class Loop:
 
     def _site(self) -> Site:
         assert self._builds.shown.folders
-        return Site(*self._builds.shown.folders)
+        return Site(*self._builds.shown.folders, manifests=self._manifests)
 
     def _area(self) -> Area:
         site = self._survey.site
-        trees = {normal(site.docs), *self._watched, *self._survey.folders()}
+        trees = {normal(site.docs), *self._watched, *self._survey.folders}
         installed = {Path(name) for name in sys.path if name.endswith("-packages")}
         return Area(
             site.repository, frozenset(trees), frozenset({*self._survey.readers, *installed})

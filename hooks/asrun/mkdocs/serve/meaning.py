@@ -8,6 +8,7 @@ from mkdocs.utils import is_markdown_file
 
 from asrun.mkdocs.serve.survey import Survey
 from asrun.mkdocs.serve.watch import Changes
+from asrun.model.fences.cell import EXPERIMENT
 from asrun.model.fences.pages import fences_in
 
 
@@ -16,7 +17,7 @@ class Meaning:
     counts: set[str] = field(default_factory=set)  # the numbers of a `Moment` that go up
     sources: set[Path] = field(default_factory=set)  # what may change which cells run
     causes: set[Path] = field(default_factory=set)  # what may cure a failure
-    cells: set[str] | None = field(default_factory=set)  # whose inputs those are; None if unknown
+    suspects: set[str] = field(default_factory=set)  # the cells and experiments to look at first
 
 
 def meaning_of(changes: Changes, survey: Survey, watched: Collection[Path]) -> Meaning:
@@ -24,22 +25,22 @@ def meaning_of(changes: Changes, survey: Survey, watched: Collection[Path]) -> M
     for path, came_or_went in changes.items():
         in_docs = path.is_relative_to(site.docs)
         is_page = in_docs and is_markdown_file(path.name)
-        fenced = is_page and bool(site.fences and (path in site.fences.pages or fences_in(path)))
-        is_evidence = fenced or path in survey.readers or path.is_relative_to(site.dir)
-        if is_evidence:
+        suspects = set(survey.readers.get(path, ()))
+        if is_page and site.fences and (path in site.fences.pages or fences_in(path)):
+            suspects.add(EXPERIMENT)
+        if path.parent == site.dir and path.suffix == ".toml":
+            suspects.add(path.stem)
+        meaning.suspects |= suspects
+        folders = survey.folders if came_or_went else {site.dir}
+        if is_evidence := bool(suspects) or not folders.isdisjoint(path.parents):
             meaning.counts.add("evidence")
         if is_page:
             meaning.counts |= {"text", "layout"} if came_or_went else {"text"}
-        elif not is_evidence and (in_docs or any(map(path.is_relative_to, watched))):
-            is_asset = path.suffix not in (".md", ".yml", ".yaml")
+        elif in_docs or (not is_evidence and any(map(path.is_relative_to, watched))):
+            is_asset = not is_evidence and path.suffix not in (".md", ".yml", ".yaml")
             meaning.counts |= {"layout", "assets"} if is_asset else {"layout"}
-        if (is_page and not is_evidence and not came_or_went) or path.is_relative_to(site.records):
-            continue
-        meaning.sources.add(path)
-        if not is_page:
-            meaning.causes.add(path)
-        if fenced or path not in survey.readers:
-            meaning.cells = None
-        elif meaning.cells is not None:
-            meaning.cells |= survey.readers[path]
+        is_prose = is_page and not suspects and not came_or_went
+        if not is_prose and not path.is_relative_to(site.records):
+            meaning.sources.add(path)
+            meaning.causes |= set() if is_page else {path}
     return meaning

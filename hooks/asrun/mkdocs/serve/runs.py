@@ -10,7 +10,9 @@ from pathlib import Path
 
 from asrun.base.errors import AsrunError
 from asrun.base.files import now, saved_since
+from asrun.base.observation import WRITES
 from asrun.kinds import kind_of
+from asrun.mkdocs.refresh import ROUNDS
 from asrun.mkdocs.serve.job import Job
 from asrun.mkdocs.serve.survey import Inputs, Survey
 from asrun.model import Cell, Site
@@ -57,6 +59,14 @@ class Runs:
     @property
     def wants_survey(self) -> bool:
         return bool(self._doubted & (self._failures.keys() - self._pending()))
+
+    @property
+    def unsettled(self) -> set[str]:
+        return self._pending() | self.failures.keys()
+
+    def written(self) -> set[Path]:
+        """By the programs that are running."""
+        return {path for job in self._jobs for path in job.touched(*WRITES)}
 
     def began_within(self, seconds: float) -> bool:
         return any(time.monotonic() - job.began < seconds for job in self._jobs)
@@ -142,10 +152,13 @@ def run_all(site: Site) -> dict[str, str]:
     """Waits for the runs, and returns their failures."""
     runs = Runs(lambda: None)
     try:
-        runs.steer(Survey(site))
-        while runs.running:
-            time.sleep(0.05)
-            runs.collect()
+        for _ in range(ROUNDS):
+            runs.steer(Survey(site.reopened()))
+            if not runs.running:
+                break
+            while runs.running:
+                time.sleep(0.05)
+                runs.collect()
     finally:
         runs.close()
     return runs.failures

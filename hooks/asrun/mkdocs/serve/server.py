@@ -37,6 +37,7 @@ class Server(LiveReloadServer):
         usual.server_close()
         self._builds, self._since = builds, since
         self._stage = Stage(Scene(builds.shown, builds.shown.moment))
+        self.error_handler = self._error_page
         self._watched: list[Path] = []
         for path in (*(e.watch.path for e in usual.observer.emitters), config.theme.custom_dir):
             if path:
@@ -85,6 +86,10 @@ class Server(LiveReloadServer):
         start_response(status, [("Content-Type", kind), ("Cache-Control", "no-store")])
         return [body]
 
+    def _error_page(self, code: int) -> bytes | None:
+        page = self._stage.scene.built.folder / f"{code}.html"
+        return page.read_bytes() if page.is_file() else None
+
     def _page(self, name: str) -> tuple[dict[str, object], str]:
         """With what the script needs to know of it."""
         version, scene, text = self._stage.page(name)
@@ -99,7 +104,7 @@ class Server(LiveReloadServer):
             "found": found,
             "version": version,
             "frame": hashlib.sha256(frame.encode("utf-8", "surrogateescape")).hexdigest(),
-            "assets": f"{scene.moment.assets} {scene.built.moment.assets}",
+            "assets": f"{self._since} {scene.moment.assets} {scene.built.moment.assets}",
         }, text
 
     def _news(self, known: dict[str, str]) -> dict[str, object]:

@@ -3,7 +3,9 @@
 import html
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from asrun.mkdocs.serve import content
@@ -32,6 +34,7 @@ class Stage:
         self._version = os.urandom(8).hex()
         self._changed = threading.Condition()
         self._drafting = threading.Lock()
+        self._drafted: tuple[object, object, tuple[str, str]] = None, None, ("", "")  # the last
 
     def show(self, scene: Scene, step: str) -> None:
         with self._changed:
@@ -48,29 +51,32 @@ class Stage:
 
     def page(self, name: str) -> tuple[str, Scene, str | None]:
         """A version, its scene, and the HTML file in it if there is one."""
-        with self._drafting:
-            with self._changed:
-                version, scene = self._version, self.scene
-            text, fault = _draft(scene, name)
+        with self._changed:
+            version, scene = self._version, self.scene
+        is_behind = scene.moment != scene.built.moment and name in scene.built.pages
+        text, fault = self._draft(scene, name) if is_behind else ("", "")
         if not (text := text or _read(scene.built.folder / name)):
             return version, scene, None
         known = scene.built.faults
         faults = [fault, *scene.faults, *known.get(EVERY_PAGE, ()), *known.get(name, ())]
         return version, scene, _with_faults(text, faults)
 
+    def _draft(self, scene: Scene, name: str) -> tuple[str, str]:
+        """The page, or the reason why it has no draft."""
+        with self._drafting:
+            if self._drafted[:2] != (name, scene):
+                drafter = scene.built.drafters[scene.built.pages[name]]
+                self._drafted = name, scene, _ask(drafter, name, scene.moment)
+            return self._drafted[2]
 
-def _draft(scene: Scene, name: str) -> tuple[str, str]:
-    """The page, or the reason why it has no draft."""
-    if scene.moment != scene.built.moment and name in scene.built.pages:
-        drafter = scene.built.drafters[scene.built.pages[name]]
-        try:
-            drafter.send((name, scene.moment))
-            if drafter.poll(PATIENCE):
-                answer: tuple[str, str] = drafter.recv()
-                return answer
-        except (EOFError, OSError):  # the next build brings another
-            pass
-        drafter.close()
+
+def _ask(drafter: Connection, name: str, moment: Moment) -> tuple[str, str]:
+    with suppress(EOFError, OSError):
+        drafter.send((name, moment))
+        if drafter.poll(PATIENCE):
+            answer: tuple[str, str] = drafter.recv()
+            return answer
+    drafter.close()  # the next build brings another
     return "", ""
 
 

@@ -1,7 +1,7 @@
 """The cells as the files have them now."""
 
 import traceback
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,10 +19,12 @@ Inputs = dict[Input, str]
 
 @dataclass
 class Survey:
-    """Of the cells with these record files, or of all. A faulty cell hides no other."""
+    """Of some record files and experiments, or of all. A faulty cell hides no other."""
 
     site: Site
     scope: Collection[str] | None = None
+    gives_way: Callable[[], bool] = bool  # whether there is something more urgent to do
+    is_whole: bool = True
     cells: dict[str, Cell] = field(default_factory=dict)  # by record file, like the next two
     inputs: dict[str, Inputs] = field(default_factory=dict)
     behind: set[str] = field(default_factory=set)
@@ -36,6 +38,9 @@ class Survey:
             self.faults.append(explained(error))
             return
         for cell in cells:
+            if self.gives_way():
+                self.is_whole = False
+                return
             try:
                 status = status_of(self.site, cell)
                 listed = status.record.inputs if status.record else ()
@@ -48,7 +53,7 @@ class Survey:
                 self.behind.add(cell.file)
 
     def covers(self, file: str) -> bool:
-        return self.scope is None or file in self.scope
+        return self.scope is None or file in self.scope or file.partition("/")[0] in self.scope
 
     def still(self, file: str, inputs: Inputs) -> bool:
         """Whether the cell is there, and these inputs of it are as they were."""
@@ -66,6 +71,7 @@ class Survey:
                     names.setdefault(name, set()).add(file)
         return {self.site.located(name): files for name, files in names.items()}
 
+    @cached_property
     def folders(self) -> set[Path]:
         """Where a new file may matter, even if git ignores it or it lies outside the repository."""
         found = {self.site.dir}

@@ -35,6 +35,7 @@ class Watch(events.FileSystemEventHandler):
         self._files: dict[str, Signature] = {}
         self._folders: set[str] = set()
         self._hints: SimpleQueue[tuple[str, bool]] = SimpleQueue()
+        self._log = {os.fstat(stream).st_ino for stream in (1, 2)}  # it may lie in the repository
         self._next_sweep = 0.0
         self._scheduled: dict[str, ObservedWatch | None] = {}
         self._observer = Observer()
@@ -59,6 +60,9 @@ class Watch(events.FileSystemEventHandler):
             self._hints.put((path, is_folder))
             self._wake()
 
+    def has_news(self) -> bool:
+        return not self._hints.empty()
+
     def changes(self) -> Changes:
         hints = self._settled_hints()
         if time.monotonic() >= self._next_sweep or any(hints.values()):
@@ -67,7 +71,8 @@ class Watch(events.FileSystemEventHandler):
             found = {name: None if os.path.isdir(name) else signature(name) for name in hints}
         changes = {}
         for name, state in found.items():
-            if state != (before := self._files.pop(name, None)):
+            before = self._files.pop(name, None)
+            if state != before and not (state and state[3] in self._log):
                 changes[Path(name)] = not (state and before)
             if state:
                 self._files[name] = state
