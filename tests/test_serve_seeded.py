@@ -52,7 +52,7 @@ OUTLINE = """() => {
     : `<${node.tagName} ${[...node.classList].sort()}>${[...node.childNodes].map(outline).join("")}</>`;
   const links = document.querySelectorAll(".md-sidebar a, .navbar a, .wy-menu a");
   const content = outline(document.querySelector("article, [role=main]"));
-  return [document.title, content, ...[...links].map((link) => link.textContent.trim())];
+  return [document.title, ...content.split(/(?=<[A-Z])/), ...[...links].map((link) => link.textContent.trim())];
 }"""
 
 
@@ -109,14 +109,12 @@ class Author:
             self.random.choice([self.edit, self.undo])(name)
 
 
-def fresh_outline(project, tab):
+def fresh_page(project):
     fresh = Project(project.root / "../fresh", project.env)
     shutil.rmtree(fresh.root)
     shutil.copytree(project.root, fresh.root, ignore=shutil.ignore_patterns("records"))
     fresh.run(fresh.python, "-m", "mkdocs", "build").expect(0)
-    with tab.context.new_page() as other:
-        other.goto((fresh.root / "site/index.html").resolve().as_uri(), wait_until="networkidle")
-        return other.evaluate(OUTLINE)
+    return (fresh.root / "site/index.html").resolve().as_uri()
 
 
 def programs(project):
@@ -131,20 +129,24 @@ def test_the_page_comes_to_equal_a_fresh_build(project, tab, seed):
     config = f"{BILINGUAL}  - pymdownx.details\ntheme: {THEMES[seed % len(THEMES)]}\n"
     author = Author(project.write({"mkdocs.yml": config}), seed)
 
-    def outline():
+    fresh = tab.context.new_page()
+
+    def agrees():
+        """Both are read each time, since a theme's scripts go on working after a page loads."""
         with suppress(Error):  # it is being reloaded
-            return tab.evaluate(OUTLINE)
+            return tab.evaluate(OUTLINE) == fresh.evaluate(OUTLINE)
 
     with serving(project) as url:
         tab.goto(url)
         for _ in range(ROUNDS):
             author.work()
-            fresh = fresh_outline(project, tab)
-            with suppress(AssertionError):  # the comparison below says more
-                wait_for(lambda fresh=fresh: outline() == fresh, 90)
-            assert wait_for(outline) == fresh
+            fresh.goto(fresh_page(project))
+            try:
+                wait_for(agrees)
+            except AssertionError:
+                assert tab.evaluate(OUTLINE) == fresh.evaluate(OUTLINE)
             wait_for(lambda: not programs(project))
         falls_silent(project)
-        wait_for(lambda: outline() == fresh)
+        wait_for(agrees)
         project.asrun("status").expect(0)
         (project.root / "../log").write_text("")  # MkDocs has a traceback for a wrong encoding
