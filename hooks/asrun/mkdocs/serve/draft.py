@@ -5,7 +5,7 @@ goes through the same events as before, and no other page needs to.
 """
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 
 from jinja2 import Environment
@@ -15,6 +15,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from asrun.base.files import saved_since
 from asrun.mkdocs.serve import content
 from asrun.mkdocs.serve.moment import Moment
 from asrun.page.evidence import Evidence
@@ -31,16 +32,26 @@ class Drafter:
     pages: dict[str, Page] = field(default_factory=dict)  # by HTML file
     _frames: dict[str, tuple[object, content.Parts]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._built, self._began = self.moment, self.evidence.site.opened
+
     def serve(self, connection: Connection) -> None:
-        """Answers each request with the page, or with nothing and the reason."""
+        """Answers each request with the page, or with nothing and any fault."""
         logging.disable()  # the whole build will say it all
         while True:
             name, moment = connection.recv()
+            page = self.pages[name]
             try:
-                answer = self._draft(self.pages[name], moment), ""
+                answer = "" if self._is_as_built(page, moment) else self._draft(page, moment), ""
             except Exception as error:
-                answer = "", f"{self.pages[name].file.src_uri}: {error}"
+                answer = "", f"{page.file.src_uri}: {error}"
             connection.send(answer)
+
+    def _is_as_built(self, page: Page, moment: Moment) -> bool:
+        """Whether only other pages have been saved, and it takes no snippet from one."""
+        only_text = moment == replace(self._built, text=moment.text)
+        saved = saved_since(page.file.abs_src_path or "", self._began)
+        return only_text and not saved and "-8<-" not in (page.markdown or "")
 
     def _draft(self, page: Page, moment: Moment) -> str:
         if moment.evidence != self.moment.evidence:

@@ -128,25 +128,31 @@ function take(news) {
   if (!blocks || news.content === undefined) return news.frame === state.frame && news.content === undefined;
   const sides = news.frame === state.frame ? [] : around && changedSides(news.around);
   around = news.around ?? around;
-  return end.isConnected && sides && swap(news.content, sides);
+  try {
+    return end.isConnected && sides && swap(news.content, sides);
+  } catch (error) {
+    reportError(error); // a theme's script has moved something
+    return false;
+  }
 }
 
 // A hidden tab asks for nothing: a browser has only six connections to a server.
 async function follow(signal) {
-  for (let step = ""; !signal.aborted; ) {
-    const { page, version, frame } = state;
-    const asked = new URLSearchParams(blocks && !around ? { page } : { page, version, frame, step });
-    const news = await fetch(`${state.news}?${asked}`, { signal }).then((answer) => answer.json()).catch(() => null);
-    if (!news) {
-      await new Promise((resolve) => setTimeout(resolve, 1000));
-      continue;
-    }
-    if (news.version && !take(news)) await reload();
-    Object.assign(state, news);
-    step = news.step;
-    for (const note of document.querySelectorAll(".asrun-running")) {
-      note.dataset.text ??= note.textContent;
-      note.textContent = `${note.dataset.text} ${step}`;
+  const ask = (query) => fetch(`${state.news}?${new URLSearchParams(query)}`, { signal }).then((answer) => answer.json());
+  for (let [changed, step] = [true, ""]; !signal.aborted; ) {
+    try {
+      if (changed) {
+        const news = await ask({ page: state.page, frame: around ? state.frame : "" });
+        if (!take(news)) await reload();
+        Object.assign(state, news);
+      }
+      for (const note of document.querySelectorAll(".asrun-running")) {
+        note.dataset.text ??= note.textContent;
+        note.textContent = `${note.dataset.text} ${step}`;
+      }
+      ({ changed, step } = await ask({ version: state.version, step }));
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, 1000)); // the server may come back
     }
   }
 }

@@ -108,14 +108,16 @@ class Server(LiveReloadServer):
         }, text
 
     def _news(self, known: dict[str, str]) -> dict[str, object]:
-        """Answers when there is any. The frame grows with the site, and is seldom needed."""
-        if not self._stage.wait(known.get("version", ""), known.get("step", "")):
-            return {"step": self._stage.step}
-        state, text = self._page(posixpath.normpath(f"/{known.get('page', '')}").lstrip("/"))
-        state |= {"step": self._stage.step}
+        """Waiting and drafting are two requests, since a tab that waited may be gone by then."""
+        if "page" not in known:
+            return {
+                "changed": self._stage.wait(known.get("version", ""), known.get("step", "")),
+                "step": self._stage.step,
+            }
+        state, text = self._page(posixpath.normpath(f"/{known['page']}").lstrip("/"))
         if parts := content.split(text):
             state["content"] = parts.content
-            if state["frame"] != known.get("frame"):
+            if state["frame"] != known.get("frame"):  # it grows with the site
                 state["around"] = parts.before + parts.after
         return state
 
