@@ -21,25 +21,25 @@ from pathlib import Path
 from typing import Protocol
 
 from asrun.mkdocs.serve import forks
-from asrun.mkdocs.serve.moment import Built, Moment
+from asrun.mkdocs.serve.moment import Edition, Moment
 
 log = logging.getLogger("mkdocs.plugins.asrun")
 LINGER = 2.0  # seconds for which requests may still be reading a build that was replaced
 
 
 class Builder(Protocol):
-    def __call__(self, built: Built, *, in_copy: bool) -> None: ...
+    def __call__(self, built: Edition, *, in_copy: bool) -> None: ...
 
 
 @dataclass(frozen=True)
 class _Underway:
-    order: Built
+    order: Edition
     pid: int
-    result: Future[Built]
+    result: Future[Edition]
 
 
 class Builds:
-    def __init__(self, first: Built, builder: Builder, *, dirty: bool) -> None:
+    def __init__(self, first: Edition, builder: Builder, *, dirty: bool) -> None:
         self.shown = first  # the last that succeeded
         self.last = first
         self._builder, self._dirty = builder, dirty
@@ -58,13 +58,13 @@ class Builds:
             if begun != moment and not begun.layout == moment.layout != self.shown.moment.layout:
                 self._cancel()
         if may_start and not self._underway and self.last.moment != moment:
-            self._start(Built(moment, Path(tempfile.mkdtemp(dir=self._scratch))))
+            self._start(Edition(moment, Path(tempfile.mkdtemp(dir=self._scratch))))
 
     def close(self) -> None:
         self._cancel()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _start(self, order: Built) -> None:
+    def _start(self, order: Edition) -> None:
         if self._origin and self.shown.incremental:
             try:
                 return self._start_copy(order, self._origin)
@@ -74,12 +74,12 @@ class Builds:
             shutil.copytree(self.shown.folder, order.folder, dirs_exist_ok=True)
         return self._take(self._build(order, in_copy=False))
 
-    def _start_copy(self, order: Built, origin: Connection) -> None:
+    def _start_copy(self, order: Edition, origin: Connection) -> None:
         ours, theirs = Pipe()
         with theirs:
             reduction.send_handle(origin, theirs.fileno(), 0)
         ours.send(order)
-        result: Future[Built] = Future()
+        result: Future[Edition] = Future()
         self._underway = _Underway(order, ours.recv(), result)
         threading.Thread(target=_receive, args=[ours, order, result], daemon=True).start()
 
@@ -91,18 +91,18 @@ class Builds:
             underway.result.add_done_callback(lambda done: self._discard(done.result()))
             self._underway = None
 
-    def _take(self, built: Built) -> None:
+    def _take(self, built: Edition) -> None:
         self._discard(built if built.failure else self.shown)
         self.last, self.shown = built, self.shown if built.failure else built
 
-    def _discard(self, built: Built) -> None:
+    def _discard(self, built: Edition) -> None:
         """Its drafters end when the last request lets go of their connections."""
         if built.folder.parent == self._scratch:
             timer = threading.Timer(LINGER, shutil.rmtree, [built.folder, True])
             timer.daemon = True
             timer.start()
 
-    def _build(self, built: Built, *, in_copy: bool) -> Built:
+    def _build(self, built: Edition, *, in_copy: bool) -> Edition:
         said = BufferingHandler(capacity=10_000)
         said.setLevel(logging.WARNING)
         logging.getLogger("mkdocs").addHandler(said)
@@ -132,7 +132,7 @@ class Builds:
             reduction.send_handle(connection, drafter.fileno(), 0)
 
 
-def _receive(connection: Connection, order: Built, result: Future[Built]) -> None:
+def _receive(connection: Connection, order: Edition, result: Future[Edition]) -> None:
     try:
         with connection:
             built, count = connection.recv()

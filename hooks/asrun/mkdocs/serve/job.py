@@ -13,7 +13,7 @@ from asrun.base.files import normal
 from asrun.base.observation import WRITES
 from asrun.kinds import kind_of
 from asrun.kinds.rust.sources import from_text
-from asrun.mkdocs.serve.survey import Survey, explained
+from asrun.mkdocs.serve.census import Census, explained
 from asrun.model import Cell
 from asrun.records import Result, accepting, findings
 from asrun.report.log import inert
@@ -28,14 +28,14 @@ class Job:
     """Its thread only writes records, sets `step` and fills `results`."""
 
     def __init__(
-        self, survey: Survey, cells: list[Cell], warm: WarmPool, wake: Callable[[], None]
+        self, census: Census, cells: list[Cell], warm: WarmPool, wake: Callable[[], None]
     ) -> None:
-        self.site, self.began = survey.site, time.monotonic()
+        self.site, self.began = census.site, time.monotonic()
         self.step = ""
         self.changed: set[Path] = set()  # since it began
-        self.pending = {cell.file: survey.inputs[cell.file] for cell in cells}  # as they began
+        self.pending = {cell.file: census.inputs[cell.file] for cell in cells}  # as they began
         self.results: SimpleQueue[Result] = SimpleQueue()
-        self._runner = Runner(survey.site, warm, on_progress=self._note, fetches=False)
+        self._runner = Runner(census.site, warm, on_progress=self._note, fetches=False)
         self.thread = threading.Thread(target=self._run, args=[cells, wake], daemon=True)
         self.thread.start()
 
@@ -47,21 +47,21 @@ class Job:
         names = {t.path for t in self._runner.processes.touches() if t.action in actions}
         return {normal(Path(name)) for name in names}
 
-    def is_obsolete(self, survey: Survey) -> bool:
+    def is_obsolete(self, census: Census) -> bool:
         """It may be the endless loop that was just repaired."""
         changed = self.changed and self.changed - self.touched(*WRITES)
-        pending = [file for file in self.pending if survey.covers(file)]
+        pending = [file for file in self.pending if census.covers(file)]
         if not changed:
-            return not survey.cells.keys() >= set(pending)
-        if not all(survey.still(file, self.pending[file]) for file in pending):
+            return not census.cells.keys() >= set(pending)
+        if not all(census.still(file, self.pending[file]) for file in pending):
             return True
         # No record lists a file yet that this run is the first to read.
         read = self.touched("read")
-        for cell in (survey.cells[file] for file in pending):
-            if (kind := kind_of(survey.site, cell)).compiles:
+        for cell in (census.cells[file] for file in pending):
+            if (kind := kind_of(census.site, cell)).compiles:
                 with suppress(AsrunError, OSError):
                     read |= from_text([kind.source(cell)])
-        return bool(survey.site.repository.own(read & changed))
+        return bool(census.site.repository.own(read & changed))
 
     def _note(self, step: str) -> None:
         self.step = step

@@ -14,10 +14,10 @@ from pathlib import Path
 from asrun.base.files import normal
 from asrun.mkdocs.serve.area import Area
 from asrun.mkdocs.serve.builds import Builds
+from asrun.mkdocs.serve.census import Census, explained
 from asrun.mkdocs.serve.meaning import meaning_of
 from asrun.mkdocs.serve.runs import Runs
 from asrun.mkdocs.serve.stage import Scene, Stage
-from asrun.mkdocs.serve.survey import Survey, explained
 from asrun.mkdocs.serve.watch import Changes, Watch
 from asrun.model import Site
 from asrun.model.site import Manifests
@@ -43,17 +43,17 @@ class Loop:
         self._runs = Runs(self._wake.set)
         self._moment = builds.shown.moment
         self._manifests: Manifests = {}
-        self._survey = Survey(self._site())  # the last of all cells
-        self._survey_due = False
+        self._census = Census(self._site())  # the last of all cells
+        self._census_due = False
         self._watch = Watch(self._area(), self._wake.set, since)
         self._changed_at = self._held_until = 0.0
 
     def run(self) -> None:
         """Until it is interrupted."""
         fault = ""
-        for message in self._survey.faults:
+        for message in self._census.faults:
             log.error(inert(f"asrun: {message}"))
-        self._steer(self._survey)
+        self._steer(self._census)
         while True:
             self._wake.clear()
             try:
@@ -63,7 +63,7 @@ class Loop:
                 if fault != (fault := explained(error)):
                     log.error(inert(f"asrun: {fault}"))
             if fault or not (self._runs.running and time.monotonic() < self._held_until):
-                faults = (fault, self._builds.last.failure, *self._survey.faults)
+                faults = (fault, self._builds.last.failure, *self._census.faults)
                 self._stage.show(Scene(self._builds.shown, self._moment, faults), self._runs.step)
             self._wake.wait(1 if fault else TICK)
 
@@ -75,45 +75,45 @@ class Loop:
         if written := self._runs.collect():
             self._count("evidence")
             for file in written:
-                self._watch.hint(str(self._survey.site.records / file))
+                self._watch.hint(str(self._census.site.records / file))
         if changes := self._watch.changes():
             self._notice(changes)
-        if self._is_calm() and (self._survey_due or self._runs.wants_survey):
-            self._survey_all()
+        if self._is_calm() and (self._census_due or self._runs.wants_census):
+            self._take_census()
         self._moment = replace(
             self._moment, running=self._runs.running, failures=self._runs.failures
         )
         folders = self._builds.shown.folders
-        self._builds.follow(self._moment, may_start=self._is_calm() and not self._survey_due)
-        self._survey_due |= self._builds.shown.folders != folders
+        self._builds.follow(self._moment, may_start=self._is_calm() and not self._census_due)
+        self._census_due |= self._builds.shown.folders != folders
 
     def _notice(self, changes: Changes) -> None:
         """The cells that are likely to be affected are looked at now, and all of them later."""
-        for path in self._runs.written() - self._survey.readers.keys():
+        for path in self._runs.written() - self._census.readers.keys():
             changes.pop(path, None)
-        meaning = meaning_of(changes, self._survey, self._watched)
+        meaning = meaning_of(changes, self._census, self._watched)
         self._count(*meaning.counts)
         if "text" in meaning.counts:
             self._held_until = 0.0
-        self._survey_due |= bool(meaning.sources) or "evidence" in meaning.counts
+        self._census_due |= bool(meaning.sources) or "evidence" in meaning.counts
         self._runs.notice(meaning.sources, meaning.causes)
         if meaning.sources and (scope := {*meaning.suspects, *self._runs.unsettled}):
-            self._steer(Survey(self._site(), scope))
+            self._steer(Census(self._site(), scope))
 
-    def _survey_all(self) -> None:
-        before, survey = self._survey, Survey(self._site(), gives_way=self._watch.has_news)
-        if not survey.is_whole:
+    def _take_census(self) -> None:
+        before, census = self._census, Census(self._site(), gives_way=self._watch.has_news)
+        if not census.is_whole:
             return
-        if (survey.inputs, survey.faults) != (before.inputs, before.faults):
+        if (census.inputs, census.faults) != (before.inputs, before.faults):
             self._count("evidence")
-        for fault in set(survey.faults) - set(before.faults):
+        for fault in set(census.faults) - set(before.faults):
             log.error(inert(f"asrun: {fault}"))
-        self._steer(survey)
-        self._survey, self._survey_due = survey, False
+        self._steer(census)
+        self._census, self._census_due = census, False
         self._watch.cover(self._area())
 
-    def _steer(self, survey: Survey) -> None:
-        if self._runs.steer(survey) & self._runs.running:
+    def _steer(self, census: Census) -> None:
+        if self._runs.steer(census) & self._runs.running:
             self._held_until = time.monotonic() + PATIENCE
 
     def _count(self, *names: str) -> None:
@@ -130,9 +130,9 @@ class Loop:
         return Site(*self._builds.shown.folders, manifests=self._manifests)
 
     def _area(self) -> Area:
-        site = self._survey.site
-        trees = {normal(site.docs), *self._watched, *self._survey.folders}
+        site = self._census.site
+        trees = {normal(site.docs), *self._watched, *self._census.folders}
         installed = {Path(name) for name in sys.path if name.endswith("-packages")}
         return Area(
-            site.repository, frozenset(trees), frozenset({*self._survey.readers, *installed})
+            site.repository, frozenset(trees), frozenset({*self._census.readers, *installed})
         )

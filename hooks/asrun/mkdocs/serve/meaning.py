@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mkdocs.utils import is_markdown_file
 
-from asrun.mkdocs.serve.survey import Survey
+from asrun.mkdocs.serve.census import Census
 from asrun.mkdocs.serve.watch import Changes
 from asrun.model.fences.cell import EXPERIMENT
 from asrun.model.fences.pages import fences_in
@@ -20,18 +20,18 @@ class Meaning:
     suspects: set[str] = field(default_factory=set)  # the cells and experiments to look at first
 
 
-def meaning_of(changes: Changes, survey: Survey, watched: Collection[Path]) -> Meaning:
-    site, meaning = survey.site, Meaning()
+def meaning_of(changes: Changes, census: Census, watched: Collection[Path]) -> Meaning:
+    site, meaning = census.site, Meaning()
     for path, came_or_went in changes.items():
         in_docs = path.is_relative_to(site.docs)
         is_page = in_docs and is_markdown_file(path.name)
-        suspects = set(survey.readers.get(path, ()))
+        suspects = set(census.readers.get(path, ()))
         if is_page and site.fences and (path in site.fences.pages or fences_in(path)):
             suspects.add(EXPERIMENT)
         if path.parent == site.dir and path.suffix == ".toml":
             suspects.add(path.stem)
         meaning.suspects |= suspects
-        folders = survey.folders if came_or_went else {site.dir}
+        folders = census.folders if came_or_went else {site.dir}
         if is_evidence := bool(suspects) or not folders.isdisjoint(path.parents):
             meaning.counts.add("evidence")
         if is_page:

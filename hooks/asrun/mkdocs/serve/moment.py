@@ -22,8 +22,8 @@ class Moment:
 
 
 @dataclass(eq=False)
-class Built:
-    """The plugin fills it in while MkDocs builds."""
+class Edition:
+    """One whole build. The plugin fills it in while MkDocs works."""
 
     moment: Moment
     folder: Path

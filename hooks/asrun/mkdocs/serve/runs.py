@@ -13,8 +13,8 @@ from asrun.base.files import now, saved_since
 from asrun.base.observation import WRITES
 from asrun.kinds import kind_of
 from asrun.mkdocs.refresh import ROUNDS
+from asrun.mkdocs.serve.census import Census, Inputs
 from asrun.mkdocs.serve.job import Job
-from asrun.mkdocs.serve.survey import Inputs, Survey
 from asrun.model import Cell, Site
 from asrun.model.fences.cell import FenceCell
 from asrun.records import Result, inputs_now, is_required
@@ -57,7 +57,7 @@ class Runs:
         return next((job.step for job in self._jobs if job.step), "")
 
     @property
-    def wants_survey(self) -> bool:
+    def wants_census(self) -> bool:
         return bool(self._doubted & (self._failures.keys() - self._pending()))
 
     @property
@@ -103,20 +103,20 @@ class Runs:
         self._jobs = [job for job in self._jobs if job.pending]
         return written
 
-    def steer(self, survey: Survey) -> set[str]:
+    def steer(self, census: Census) -> set[str]:
         """Ends what is obsolete and starts what is missing. Returns what it started."""
-        for job in [job for job in self._jobs if job.is_obsolete(survey)]:
+        for job in [job for job in self._jobs if job.is_obsolete(census)]:
             job.end()
             self._jobs.remove(job)
         for file, failure in list(self._failures.items()):
-            if survey.covers(file) and not _stands(failure, file, survey):
+            if census.covers(file) and not _stands(failure, file, census):
                 del self._failures[file]
-        due = survey.behind - self._pending() - (self._failures.keys() - self._doubted)
+        due = census.behind - self._pending() - (self._failures.keys() - self._doubted)
         self._doubted -= due
-        cells = [cell for file, cell in survey.cells.items() if file in due]
+        cells = [cell for file, cell in census.cells.items() if file in due]
         for slow in (False, True):  # so that nothing quick waits for a compiler
-            if some := [cell for cell in cells if kind_of(survey.site, cell).compiles == slow]:
-                self._jobs.append(job := Job(survey, some, self._warm, self._wake))
+            if some := [cell for cell in cells if kind_of(census.site, cell).compiles == slow]:
+                self._jobs.append(job := Job(census, some, self._warm, self._wake))
                 self._threads = [*filter(threading.Thread.is_alive, self._threads), job.thread]
         return due
 
@@ -153,7 +153,7 @@ def run_all(site: Site) -> dict[str, str]:
     runs = Runs(lambda: None)
     try:
         for _ in range(ROUNDS):
-            runs.steer(Survey(site.reopened()))
+            runs.steer(Census(site.reopened()))
             if not runs.running:
                 break
             while runs.running:
@@ -164,9 +164,9 @@ def run_all(site: Site) -> dict[str, str]:
     return runs.failures
 
 
-def _stands(failure: _Failure, file: str, survey: Survey) -> bool:
-    same = file in survey.behind and failure.written == _written(survey.cells[file])
-    return same and survey.still(file, failure.inputs)
+def _stands(failure: _Failure, file: str, census: Census) -> bool:
+    same = file in census.behind and failure.written == _written(census.cells[file])
+    return same and census.still(file, failure.inputs)
 
 
 def _written(cell: Cell) -> object:

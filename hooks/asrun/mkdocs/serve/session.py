@@ -16,7 +16,7 @@ from asrun.base.files import now
 from asrun.mkdocs.serve import content, forks
 from asrun.mkdocs.serve.builds import Builds
 from asrun.mkdocs.serve.draft import Drafter
-from asrun.mkdocs.serve.moment import EVERY_PAGE, Built, Folders, Moment
+from asrun.mkdocs.serve.moment import EVERY_PAGE, Edition, Folders, Moment
 from asrun.mkdocs.serve.runs import run_all
 from asrun.mkdocs.serve.server import Server
 from asrun.model import Site
@@ -33,14 +33,14 @@ class Session:
         command = click.get_current_context(silent=True)
         self._reloads = bool(command.params.get("livereload", True)) if command else True
         self._may_fork = self._reloads and not dirty
-        self._built: Built | None = None
+        self._built: Edition | None = None
         self._drafter: Drafter | None = None
         self._converted: dict[str, str | None] = {}
         self._names: dict[str, set[str]] = defaultdict(set)  # each Markdown file's HTML files
 
     def place(self, config: MkDocsConfig) -> None:
         """Each build has a folder of its own, so that the last one is served meanwhile."""
-        self._built = self._built or Built(Moment(), Path(config.site_dir))
+        self._built = self._built or Edition(Moment(), Path(config.site_dir))
         config.site_dir = str(self._built.folder)
 
     def begin(self, folders: Folders, config: MkDocsConfig, incremental: bool | None) -> Evidence:
@@ -91,7 +91,7 @@ class Session:
     def take_over(
         self, server: LiveReloadServer, config: MkDocsConfig, builder: Callable[[], None]
     ) -> Server:
-        def build(built: Built, *, in_copy: bool) -> None:
+        def build(built: Edition, *, in_copy: bool) -> None:
             self._built, self._may_fork = built, in_copy
             builder()
 

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from asrun.mkdocs.serve import content
-from asrun.mkdocs.serve.moment import EVERY_PAGE, Built, Moment
+from asrun.mkdocs.serve.moment import EVERY_PAGE, Edition, Moment
 
 PATIENCE = 60.0  # seconds, for a draft and for a browser's request for news
 _FAULTS = (
@@ -23,7 +23,7 @@ _FAULT = (
 
 @dataclass(frozen=True)
 class Scene:
-    built: Built
+    built: Edition
     moment: Moment
     faults: tuple[str, ...] = ()  # of the site as a whole
 

@@ -18,7 +18,7 @@ Inputs = dict[Input, str]
 
 
 @dataclass
-class Survey:
+class Census:
     """Of some record files and experiments, or of all. A faulty cell hides no other."""
 
     site: Site
