@@ -13,6 +13,7 @@
   // Material's instant navigation replaces the content without loading a document.
   const start = () => (window.document$ ? document$.subscribe(enable) : enable());
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start();
+  addEventListener("asrun-swap", enable);
 
   // A browser copies only what it shows, but a backtrace is of use only whole.
   const folded = (node) => (node?.closest ? node : node?.parentElement)?.closest("pre:has(.asrun-frames)");
