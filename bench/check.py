@@ -7,6 +7,7 @@ from asrun.api import Cell, Site, command, target_folder
 from bench.measure import REPO, Row, timed
 
 CHECK = "asrun check --device cpu --version locked"  # as in CI
+SLOW = ("checks/burn", "p01/burn", "ops/burn")  # CI leaves their release builds out too
 
 
 def measure(folder: Path) -> list[Row]:
@@ -14,6 +15,8 @@ def measure(folder: Path) -> list[Row]:
     experiments = [path.stem for path in site.manifests]  # only asrun can run a fence
     programs = site.of_programs(*experiments)
     cells = [cell for cell in programs if (cell.device, cell.version) == ("cpu", "locked")]
+    cells = [c for c in cells if not (c.address.startswith(SLOW) and "release" in c.axes.values())]
+    check = f"{CHECK} {shlex.join(f'--skip={program} release' for program in SLOW)}"
 
     def loop(some: list[Cell]) -> float:
         lines = [f"cd {shlex.quote(str(REPO))}", f"export CARGO_TARGET_DIR='{target_folder()}'"]
@@ -24,6 +27,6 @@ def measure(folder: Path) -> list[Row]:
     # Once through the Rust programs, so that both sides have their binaries built.
     rust = [cell for cell in cells if "build" in cell.axes]
     loop(rust)
-    timed(f"{CHECK} {shlex.join({cell.address for cell in rust})}", REPO)
-    ours, theirs = timed(f"{CHECK} {shlex.join(experiments)}", REPO), loop(cells)
+    timed(f"{check} {shlex.join({cell.address for cell in rust})}", REPO)
+    ours, theirs = timed(f"{check} {shlex.join(experiments)}", REPO), loop(cells)
     return [Row(f"Check, {len(cells)} cells", ours, "a shell loop", theirs, 0.33)]

@@ -135,6 +135,8 @@ def assert_shows(html, released):
     for key in ("ids", "links"):
         assert set(released[key]) <= set(now[key])
     words, remaining = re.findall(r"\w+", released["text"]), iter(re.findall(r"\w+", now["text"]))
+    # A matrix no longer says "ok", which read as a verdict on the output.
+    words = [word for word in words if word not in ("ok", "正常")]
     for index, word in enumerate(words):
         assert word in remaining, f"lost: {' '.join(words[index : index + 10])}"
 
