@@ -135,6 +135,7 @@ def test_a_build_that_fails_says_why_and_saves_still_arrive(project):
         for n, (name, text, cause) in enumerate([
             ("mkdocs.yml", f"{config}theme: nope\n", "Unrecognised theme name"),
             ("mkdocs.yml", f"{config}nav: [\n", "parsing the configuration"),
+            ("mkdocs.yml", "site_name: Other\n", "no longer lists asrun"),
             ("docs/a.md", "# A\n\nboom\n", "the hook broke"),
         ]):  # fmt: skip
             good = project.read(name)
@@ -144,6 +145,11 @@ def test_a_build_that_fails_says_why_and_saves_still_arrive(project):
             shows(url, f"Save {n}")
             project.write({name: good})
             shows(url, without=[cause])
+        project.write({"own.py": ""})
+        shows(url, "own.py has changed. Restart the server.")
+        taken = url.removeprefix("http://").rstrip("/")
+        second = project.run(project.python, "-m", "mkdocs", "serve", "-a", taken)
+        assert "Traceback" not in second.expect(1, "Address already in use").output
         (project.root / "../log").write_text("")  # a hook's traceback belongs there
 
 

@@ -108,6 +108,9 @@ class Builds:
         logging.getLogger("mkdocs").addHandler(said)
         try:
             self._builder(built, in_copy=in_copy)
+            if not built.folders:
+                built.failure = "the configuration no longer lists asrun. Restart the server."
+                log.error(f"asrun: {built.failure}")
         except (Exception, SystemExit) as error:
             # MkDocs logs the cause, and then only says that it has given up.
             aborted = isinstance(error, SystemExit)

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from asrun.base.files import normal
+from asrun.base.files import normal, saved_since, shown
 from asrun.mkdocs.serve.area import Area
 from asrun.mkdocs.serve.builds import Builds
 from asrun.mkdocs.serve.census import Census, explained
@@ -39,6 +39,7 @@ class Loop:
         self, builds: Builds, stage: Stage, watched: Collection[Path], since: float
     ) -> None:
         self._builds, self._stage, self._watched = builds, stage, watched
+        self._hooks, self._since = builds.shown.hooks, since
         self._wake = threading.Event()
         self._runs = Runs(self._wake.set)
         self._moment = builds.shown.moment
@@ -63,7 +64,12 @@ class Loop:
                 if fault != (fault := explained(error)):
                     log.error(inert(f"asrun: {fault}"))
             if fault or not (self._runs.running and time.monotonic() < self._held_until):
-                faults = (fault, self._builds.last.failure, *self._census.faults)
+                faults = (
+                    fault,
+                    self._builds.last.failure,
+                    *self._census.faults,
+                    *self._old_hooks(),
+                )
                 self._stage.show(Scene(self._builds.shown, self._moment, faults), self._runs.step)
             self._wake.wait(1 if fault else TICK)
 
@@ -124,6 +130,11 @@ class Loop:
     def _is_calm(self) -> bool:
         quiet = time.monotonic() - self._changed_at > CALM
         return quiet and not self._runs.began_within(HEAD_START)
+
+    def _old_hooks(self) -> list[str]:
+        """MkDocs loads a hook only once."""
+        changed = (path for path in self._hooks if saved_since(path, self._since))
+        return [f"{shown(Path(path))} has changed. Restart the server." for path in changed]
 
     def _site(self) -> Site:
         assert self._builds.shown.folders

@@ -28,6 +28,7 @@ class Edition:
     moment: Moment
     folder: Path
     folders: Folders | None = None
+    hooks: tuple[str, ...] = ()  # their files
     incremental: bool = False
     faults: dict[str, list[str]] = field(default_factory=dict)  # by HTML file, or EVERY_PAGE
     drafters: list[Connection] = field(default_factory=list)  # one for each language

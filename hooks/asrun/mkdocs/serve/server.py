@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
 
 from asrun.mkdocs.serve import content
@@ -51,7 +52,10 @@ class Server(LiveReloadServer):
 
     def serve(self, *, open_in_browser: bool = False) -> None:
         with closing(self._builds):
-            self.server_bind()
+            try:
+                self.server_bind()
+            except OSError as error:
+                raise Abort(f"Cannot serve on {self.url}: {error.strerror}.") from None
             self.server_activate()
             with closing(Loop(self._builds, self._stage, self._watched, self._since)) as loop:
                 self.serve_thread.start()

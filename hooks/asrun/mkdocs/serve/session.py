@@ -48,6 +48,7 @@ class Session:
         plugins = {name.rpartition("/")[2] for name in config.plugins if name not in config.hooks}
         wanted = plugins <= KNOWN_PLUGINS if incremental is None else incremental
         self._built.folders = folders
+        self._built.hooks = tuple(str(vars(hook)["__file__"]) for hook in config.hooks.values())
         self._built.incremental = wanted and self._may_fork and forks.can_fork()
         # Without live reload there is one build, which has to wait for everything.
         moment = self._built.moment if self._reloads else Moment(failures=run_all(Site(*folders)))
