@@ -80,7 +80,7 @@ def test_the_place_the_folds_and_the_diagrams_stay(project, tab, theme):
             expect(tab.locator("[data-clipboard-target]")).to_have_count(buttons)
             tab.wait_for_function(f"Math.abs({TOP} - 100) < 3")
 
-        project.write({"../gate": ""})
+        project.write({"../gate": "", "notes.txt": "This is no reason to reload."})
         for name, old, new, shown in [
             ("docs/index.md", "prose one", "prose one\n\nprose two", "prose two"),
             ("docs/index.md", "folded one", "folded two", "folded two"),

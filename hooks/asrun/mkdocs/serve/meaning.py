@@ -22,6 +22,7 @@ class Meaning:
 
 def meaning_of(changes: Changes, census: Census, watched: Collection[Path]) -> Meaning:
     site, meaning = census.site, Meaning()
+    root = site.root.resolve()
     for path, came_or_went in changes.items():
         in_docs = path.is_relative_to(site.docs)
         is_page = in_docs and is_markdown_file(path.name)
@@ -36,8 +37,10 @@ def meaning_of(changes: Changes, census: Census, watched: Collection[Path]) -> M
             meaning.counts.add("evidence")
         if is_page:
             meaning.counts |= {"text", "layout"} if came_or_went else {"text"}
-        elif in_docs or (not is_evidence and any(map(path.is_relative_to, watched))):
-            is_asset = not is_evidence and path.suffix not in (".md", ".yml", ".yaml")
+        elif in_docs or (not is_evidence and any(map(path.is_relative_to, {root, *watched}))):
+            # A file beside the configuration may be a snippet, but no browser has loaded it.
+            is_served = in_docs or any(map(path.is_relative_to, {*watched} - {root}))
+            is_asset = is_served and not is_evidence and path.suffix not in (".md", ".yml", ".yaml")
             meaning.counts |= {"layout", "assets"} if is_asset else {"layout"}
         is_prose = is_page and not suspects and not came_or_went
         if not is_prose and not path.is_relative_to(site.records):
