@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 from jinja2 import Environment
@@ -48,7 +49,8 @@ class Session:
         plugins = {name.rpartition("/")[2] for name in config.plugins if name not in config.hooks}
         wanted = plugins <= KNOWN_PLUGINS if incremental is None else incremental
         self._built.folders = folders
-        self._built.hooks = tuple(str(vars(hook)["__file__"]) for hook in config.hooks.values())
+        hooks: Any = config.hooks  # MkDocs declares a list, and makes a dictionary
+        self._built.hooks = tuple(hook.__file__ for hook in hooks.values())
         self._built.incremental = wanted and self._may_fork and forks.can_fork()
         # Without live reload there is one build, which has to wait for everything.
         moment = self._built.moment if self._reloads else Moment(failures=run_all(Site(*folders)))
