@@ -87,8 +87,8 @@ class Failure:
 
 
 def failures(evidence: Evidence, contents: Contents, pages: Mapping[str, Shown]) -> list[Failure]:
-    """The manual's examples explain no failure, so only dated articles count."""
-    articles = [a for a in contents.articles.values() if a.meta.date and a.name in pages]
+    """`pages` are the articles that may explain one."""
+    articles = [a for a in contents.articles.values() if a.name in pages]
     found: dict[tuple[str, str], Failure] = {}
     for cell in evidence.site.of_programs():
         if not (record := evidence.status(cell).record):

@@ -64,7 +64,8 @@ class SeriesPlugin:
             return html
         if article.name == "ops":
             self._rows = api.page_of(config).listed
-        self._shown[article.name] = Shown(html, api.page_of(config))
+        if article.meta.date:  # the manual's examples explain no failure
+            self._shown[article.name] = Shown(html, api.page_of(config))
         html = finish.translate_callouts(html, words(self.language)["callouts"])
         try:
             if article.fault:

@@ -26,7 +26,7 @@ def files_of(site: Site) -> list[Path]:
 def recorded_errors(site: Site) -> str:
     """What failing runs have said, without the lines of source that they show."""
     lines = []
-    for path in (site.dir / "records").rglob("*.txt"):
+    for path in site.records.rglob("*.txt"):
         with suppress(AsrunError):  # other commands report a damaged record
             if (record := read_record(path)) and record.outcome != "ok":
                 lines += [line for line in record.output.split("\n") if line[:1].isalpha()]

@@ -86,8 +86,8 @@ def _front_matter(path: Path, text: str) -> Passage:
         top = yaml.compose(text, yaml.SafeLoader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        place = str(Place(path, mark.line + 2 if mark else 1))
-        raise AsrunError(f"the front matter is not YAML: {problem}.", place) from None
+        at = Place(path, mark.line + 2 if mark else 1)
+        raise AsrunError(f"the front matter is not YAML: {problem}.", at) from None
     passage = Passage([], [])
     for key, value in top.value if isinstance(top, yaml.MappingNode) else ():
         line = value.start_mark.line + 2
@@ -137,7 +137,7 @@ def _parsed(directive: scan.Mention, path: Path, line: int) -> nodes.Node:
     try:
         return parse(directive.text)
     except AsrunError as error:
-        raise AsrunError(str(error), str(Place(path, line + directive.line - 1))) from None
+        raise AsrunError(str(error), Place(path, line + directive.line - 1)) from None
 
 
 def _is_check(top: nodes.Node) -> bool:
