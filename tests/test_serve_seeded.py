@@ -149,4 +149,3 @@ def test_the_page_comes_to_equal_a_fresh_build(project, tab, seed):
         falls_silent(project)
         wait_for(agrees)
         project.asrun("status").expect(0)
-        (project.root / "../log").write_text("")  # MkDocs has a traceback for a wrong encoding

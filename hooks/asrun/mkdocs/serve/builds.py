@@ -22,6 +22,7 @@ from typing import Protocol
 
 from asrun.mkdocs.serve import forks
 from asrun.mkdocs.serve.moment import Edition, Moment
+from asrun.report.log import inert
 
 log = logging.getLogger("mkdocs.plugins.asrun")
 LINGER = 2.0  # seconds for which requests may still be reading a build that was replaced
@@ -34,7 +35,7 @@ class Builder(Protocol):
 @dataclass(frozen=True)
 class _Underway:
     order: Edition
-    pid: int
+    pid: int  # of the process that builds
     result: Future[Edition]
 
 
@@ -48,23 +49,38 @@ class Builds:
         # Made before there is any thread, to make the later copies.
         self._origin = forks.connected(self._make_copies) if first.drafters else None
 
+    @property
+    def ended(self) -> Edition | None:
+        """A build that waits to be taken."""
+        underway = self._underway
+        return underway.result.result() if underway and underway.result.done() else None
+
+    def take(self, built: Edition, moment: Moment) -> None:
+        """A failure only counts on the files as they are: a page may have gone in mid-build."""
+        self._underway = None
+        self._discard(built if built.failure else self.shown)
+        if not built.failure:
+            self.last = self.shown = built
+        elif built.moment == moment:
+            self.last = built
+            log.error(inert(built.cause or f"asrun: {built.failure}"))
+        else:
+            log.info("asrun: files changed during the build, so it starts again.")
+
     def follow(self, moment: Moment, *, may_start: bool) -> None:
-        if self._underway and self._underway.result.done():
-            self._take(self._underway.result.result())
-            self._underway = None
         if self._underway:
             begun = self._underway.order.moment
             # Drafts cannot show a new layout, so a stream of saves must not keep it away.
             if begun != moment and not begun.layout == moment.layout != self.shown.moment.layout:
                 self._cancel()
         if may_start and not self._underway and self.last.moment != moment:
-            self._start(Edition(moment, Path(tempfile.mkdtemp(dir=self._scratch))))
+            self._underway = self._start(Edition(moment, Path(tempfile.mkdtemp(dir=self._scratch))))
 
     def close(self) -> None:
         self._cancel()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _start(self, order: Edition) -> None:
+    def _start(self, order: Edition) -> _Underway:
         if self._origin and self.shown.incremental:
             try:
                 return self._start_copy(order, self._origin)
@@ -72,16 +88,19 @@ class Builds:
                 self._origin = None
         if self._dirty:
             shutil.copytree(self.shown.folder, order.folder, dirs_exist_ok=True)
-        return self._take(self._build(order, in_copy=False))
+        result: Future[Edition] = Future()
+        result.set_result(self._build(order, in_copy=False))
+        return _Underway(order, os.getpid(), result)
 
-    def _start_copy(self, order: Edition, origin: Connection) -> None:
+    def _start_copy(self, order: Edition, origin: Connection) -> _Underway:
         ours, theirs = Pipe()
         with theirs:
             reduction.send_handle(origin, theirs.fileno(), 0)
         ours.send(order)
         result: Future[Edition] = Future()
-        self._underway = _Underway(order, ours.recv(), result)
+        pid = ours.recv()
         threading.Thread(target=_receive, args=[ours, order, result], daemon=True).start()
+        return _Underway(order, pid, result)
 
     def _cancel(self) -> None:
         if underway := self._underway:
@@ -90,10 +109,6 @@ class Builds:
                     os.kill(underway.pid, signal.SIGKILL)
             underway.result.add_done_callback(lambda done: self._discard(done.result()))
             self._underway = None
-
-    def _take(self, built: Edition) -> None:
-        self._discard(built if built.failure else self.shown)
-        self.last, self.shown = built, self.shown if built.failure else built
 
     def _discard(self, built: Edition) -> None:
         """Its drafters end when the last request lets go of their connections."""
@@ -110,13 +125,14 @@ class Builds:
             self._builder(built, in_copy=in_copy)
             if not built.folders:
                 built.failure = "the configuration no longer lists asrun. Restart the server."
-                log.error(f"asrun: {built.failure}")
         except (Exception, SystemExit) as error:
             # MkDocs logs the cause, and then only says that it has given up.
             aborted = isinstance(error, SystemExit)
             cause = str(error) if aborted else "".join(traceback.format_exception_only(error))
             built.failure = "\n".join([*(line.getMessage() for line in said.buffer[-10:]), cause])
-            log.error(cause if aborted else traceback.format_exc())
+            # A file that cannot be read is no fault in anyone's code.
+            is_plain = aborted or isinstance(error, OSError | UnicodeError)
+            built.cause = (cause if is_plain else traceback.format_exc()).strip()
         finally:
             logging.getLogger("mkdocs").removeHandler(said)
         return built

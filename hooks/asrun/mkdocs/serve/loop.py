@@ -82,16 +82,20 @@ class Loop:
             self._count("evidence")
             for file in written:
                 self._watch.hint(str(self._census.site.records / file))
-        if changes := self._watch.changes():
+        built = self._builds.ended
+        # The event that explains a failure may still be on its way.
+        if changes := self._watch.changes(sweep=bool(built and built.failure)):
             self._notice(changes)
         if self._is_calm() and (self._census_due or self._runs.wants_census):
             self._take_census()
         self._moment = replace(
             self._moment, running=self._runs.running, failures=self._runs.failures
         )
-        folders = self._builds.shown.folders
+        if built:
+            folders = self._builds.shown.folders
+            self._builds.take(built, self._moment)
+            self._census_due |= self._builds.shown.folders != folders
         self._builds.follow(self._moment, may_start=self._is_calm() and not self._census_due)
-        self._census_due |= self._builds.shown.folders != folders
 
     def _notice(self, changes: Changes) -> None:
         """The cells that are likely to be affected are looked at now, and all of them later."""

@@ -34,4 +34,5 @@ class Edition:
     drafters: list[Connection] = field(default_factory=list)  # one for each language
     pages: dict[str, int] = field(default_factory=dict)  # each HTML file's drafter
     sources: dict[str, str] = field(default_factory=dict)  # of the files that are only copied
-    failure: str = ""
+    failure: str = ""  # for the browser, with what MkDocs has logged
+    cause: str = ""  # of the failure, for the log

@@ -63,9 +63,9 @@ class Watch(events.FileSystemEventHandler):
     def has_news(self) -> bool:
         return not self._hints.empty()
 
-    def changes(self) -> Changes:
+    def changes(self, *, sweep: bool) -> Changes:
         hints = self._settled_hints()
-        if time.monotonic() >= self._next_sweep or any(hints.values()):
+        if sweep or time.monotonic() >= self._next_sweep or any(hints.values()):
             found = self._sweep()
         else:
             found = {name: None if os.path.isdir(name) else signature(name) for name in hints}
