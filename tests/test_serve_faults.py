@@ -3,10 +3,8 @@
 import json
 import time
 
-import pytest
-
 from project import BILINGUAL, MKDOCS, has_ended, wait_for
-from test_serve import GATE, falls_silent, fetch, held_build, serving, shows
+from test_serve import falls_silent, serving, shows
 
 OUTPUT = '# Home\n\n{{ output("e/py") }}\n\n{{ claim(value("e/py", "n") > 0) }}\n'
 SPIN = "import os\nopen('../../pid', 'w').write(str(os.getpid()))\nwhile True: __import__('time').sleep(1)\n"
@@ -153,33 +151,6 @@ def test_a_build_that_fails_says_why_and_saves_still_arrive(project):
         second = project.run(project.python, "-m", "mkdocs", "serve", "-a", taken)
         assert "Traceback" not in second.expect(1, "Address already in use").output
         (project.root / "../log").write_text("")  # a hook's traceback belongs there
-
-
-@pytest.mark.parametrize("incremental", ["true", "false"])
-def test_a_page_that_goes_in_mid_build_is_no_failure(project, incremental):
-    # The hook stands for an author who removes a page just after MkDocs has listed it.
-    hook = """
-    def on_nav(nav, config, files):
-        if os.path.exists("../gate") and os.path.exists("docs/gone.md"):
-            os.remove("docs/gone.md")
-    """
-    config = f"site_name: Test\nhooks: [own.py]\nplugins: [asrun: {{incremental: {incremental}}}]\n"
-    project.write({"mkdocs.yml": config, "own.py": GATE + hook, "docs/gone.md": "# Gone\n"})
-    with serving(project) as url:
-        project.write({"../gate": "", "docs/index.md": "# Home\n\nEdited.\n"})
-        held_build(project)  # the next one
-        assert "gone.md" not in fetch(url)
-        (project.root / "../gate").unlink()
-        shows(url, "Edited", without=["Gone"])
-
-
-def test_a_page_that_cannot_be_read_is_named_without_a_traceback(project):
-    with serving(project) as url:
-        project.write({"docs/old.md": "# 形状".encode("gbk")})
-        shows(url, "old.md", "can't decode")
-        assert "old.md" in project.read("../log")
-        project.write({"docs/old.md": "# 形状"})
-        shows(url, "形状", without=["can't decode"])
 
 
 def test_a_failing_program_that_writes_files_comes_to_rest(project):

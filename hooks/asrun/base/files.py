@@ -110,10 +110,10 @@ def _remove_dead_drafts(folder: Path) -> None:
                 (folder / name).unlink(missing_ok=True)
 
 
-def signature(path: str | Path) -> Signature | None:
+def signature(path: str | Path, *, follow_links: bool = True) -> Signature | None:
     """Something that changes whenever the file does, at the cost of one `stat`."""
     try:
-        stat = os.stat(path)
+        stat = os.stat(path, follow_symlinks=follow_links)
     except OSError:
         return None
     return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino

@@ -29,7 +29,7 @@ class Area:
         names += self._walk([str(self.repository.top)], folders, asks_git=True)
         for name in {*map(str, self.single | self.trees)} - folders - set(names):
             names += [entry.path for entry in _entries(name)] if os.path.isdir(name) else [name]
-        return {name: state for name in names if (state := signature(name))}, folders
+        return {name: state for name in names if (state := state_of(name))}, folders
 
     def _walk(self, level: list[str], folders: set[str], *, asks_git: bool) -> Iterator[str]:
         """A level at a time, since each question to git starts a process."""
@@ -44,6 +44,11 @@ class Area:
                     inner += [e.path for e in entries if _is_folder(e) and not _leads_back(e)]
             ignored = self.repository.ignored([*map(Path, inner)]) if asks_git else ()
             level = [name for name in inner if not ignored or Path(name) not in ignored]
+
+
+def state_of(name: str) -> Signature | None:
+    """A link that leads nowhere is there too: MkDocs fails on it."""
+    return signature(name) or signature(name, follow_links=False)
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

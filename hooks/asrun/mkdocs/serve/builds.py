@@ -20,6 +20,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Protocol
 
+from mkdocs.exceptions import MkDocsException
+
 from asrun.mkdocs.serve import forks
 from asrun.mkdocs.serve.moment import Edition, Moment
 from asrun.report.log import inert
@@ -87,7 +89,7 @@ class Builds:
             except (EOFError, OSError):  # it was killed
                 self._origin = None
         if self._dirty:
-            shutil.copytree(self.shown.folder, order.folder, dirs_exist_ok=True)
+            _carry_over(self.shown, order.folder)
         result: Future[Edition] = Future()
         result.set_result(self._build(order, in_copy=False))
         return _Underway(order, os.getpid(), result)
@@ -127,7 +129,7 @@ class Builds:
                 built.failure = "the configuration no longer lists asrun. Restart the server."
         except (Exception, SystemExit) as error:
             # MkDocs logs the cause, and then only says that it has given up.
-            aborted = isinstance(error, SystemExit)
+            aborted = isinstance(error, SystemExit | MkDocsException)
             cause = str(error) if aborted else "".join(traceback.format_exception_only(error))
             built.failure = "\n".join([*(line.getMessage() for line in said.buffer[-10:]), cause])
             # A file that cannot be read is no fault in anyone's code.
@@ -149,6 +151,14 @@ class Builds:
         connection.send((replace(built, drafters=[]), len(built.drafters)))
         for drafter in built.drafters:
             reduction.send_handle(connection, drafter.fileno(), 0)
+
+
+def _carry_over(built: Edition, folder: Path) -> None:
+    """`--dirty` keeps what is newer than its source, which may have been saved in mid-build."""
+    shutil.copytree(built.folder, folder, dirs_exist_ok=True)
+    before = built.began - 1  # some drives stamp whole seconds
+    for path in folder.rglob("*"):
+        os.utime(path, (before, before))
 
 
 def _receive(connection: Connection, order: Edition, result: Future[Edition]) -> None:

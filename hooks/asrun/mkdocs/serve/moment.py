@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from asrun.base.files import now
+
 Folders = tuple[Path, str, str, bool]  # what opens a `Site`
 EVERY_PAGE = ""
 
@@ -27,6 +29,7 @@ class Edition:
 
     moment: Moment
     folder: Path
+    began: float = field(default_factory=now)
     folders: Folders | None = None
     hooks: tuple[str, ...] = ()  # their files
     incremental: bool = False

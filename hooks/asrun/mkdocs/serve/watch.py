@@ -15,8 +15,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from asrun.base.files import Signature, saved_since, signature
-from asrun.mkdocs.serve.area import SCRATCH, Area
+from asrun.base.files import Signature, saved_since
+from asrun.mkdocs.serve.area import SCRATCH, Area, state_of
 from asrun.model.repository import BUILD_NAMES
 
 SWEEP = 2.0  # seconds between sweeps, or a hundred times what one takes
@@ -65,15 +65,18 @@ class Watch(events.FileSystemEventHandler):
 
     def changes(self, *, sweep: bool) -> Changes:
         hints = self._settled_hints()
-        if sweep or time.monotonic() >= self._next_sweep or any(hints.values()):
+        folders = tuple(name + os.sep for name, is_folder in hints.items() if is_folder)
+        if sweep or folders or time.monotonic() >= self._next_sweep:
             found = self._sweep()
         else:
-            found = {name: None if os.path.isdir(name) else signature(name) for name in hints}
-        changes = {}
+            found = {name: None if os.path.isdir(name) else state_of(name) for name in hints}
+        # A folder that went and came back leaves no trace on its files, but a build missed them.
+        known = self._files if folders else ()
+        changes = {Path(name): True for name in known if name.startswith(folders)}
         for name, state in found.items():
             before = self._files.pop(name, None)
             if state != before and not (state and state[3] in self._log):
-                changes[Path(name)] = not (state and before)
+                changes.setdefault(Path(name), not (state and before))
             if state:
                 self._files[name] = state
         return changes
@@ -91,7 +94,7 @@ class Watch(events.FileSystemEventHandler):
         return hints
 
     def _is_halfway(self, name: str) -> bool:
-        state, before = signature(name), self._files.get(name)
+        state, before = state_of(name), self._files.get(name)
         return bool(before and before[2] and not (state and state[2]))
 
     def _sweep(self) -> dict[str, Signature | None]:
