@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from project import wait_for
+
 WEIGHTS = b"one two three\n"
 SHA = hashlib.sha256(WEIGHTS).hexdigest()
 TABLE = f'downloads = {{ "acme/tiny/model.bin" = "{SHA}" }}'
@@ -35,6 +37,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.path in self.server.files:
             self.server.fetched.append(self.path)
+            self.server.answers.wait()
         self.wfile.write(self.do_HEAD())
 
     def log_message(self, *args):
@@ -45,6 +48,8 @@ class Hub(BaseHTTPRequestHandler):
 def hub(project, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.fetched = {"/acme/tiny/resolve/main/model.bin": WEIGHTS}, []
+        server.answers = threading.Event()
+        server.answers.set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         project.env |= {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -110,6 +115,20 @@ def test_a_file_that_a_program_spoiled_is_fetched_again(project, hub):
     project.script(SCRIPT + spoil, TABLE).asrun("record").expect(1, "wrote to acme/tiny/model.bin")
     project.script(SCRIPT, TABLE).asrun("record").expect(0)
     assert project.output("e/py/cpu") == PRINTED
+
+
+def test_what_a_killed_download_leaves_goes_with_the_next(project, hub, tmp_path):
+    hub.answers.clear()
+    process = project.script(SCRIPT, TABLE).start(project.python, "-m", "asrun", "record")
+    wait_for(lambda: hub.fetched)
+    process.kill()
+    process.communicate()
+    hub.answers.set()
+    cache = tmp_path / "缓 存/asrun/downloads"
+    assert list(cache.rglob("*.incomplete"))
+    project.asrun("record").expect(0)
+    assert project.output("e/py/cpu") == PRINTED
+    assert not list(cache.rglob("*.incomplete"))
 
 
 def test_mkdocs_downloads_nothing(project, hub, tmp_path):

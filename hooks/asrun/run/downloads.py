@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from asrun.base.errors import AsrunError, CannotRunError, EvidenceError
+from asrun.base.slots import free_slot
 from asrun.model import Cell
 from asrun.model.download import Download
 
@@ -70,8 +72,7 @@ class Downloads:
         )
 
     def _fetch(self, download: Download, cell: Cell) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="fetch-", dir=self._folder) as scratch:
+        with self._scratch() as scratch:
             file = _from_hub(download, scratch, cell, self._on_progress)
             found = _sha256(file)
             # Under its true digest, a corrected manifest finds it without a second download.
@@ -84,6 +85,15 @@ class Downloads:
                 f'"{download.model}@COMMIT/{download.file}", or take the new digest.'
             )
             raise AsrunError(cause, cell.place("downloads", download.sha256))
+
+    @contextmanager
+    def _scratch(self) -> Iterator[str]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with free_slot(self._folder / "fetch") as slot:
+            shutil.rmtree(slot, ignore_errors=True)  # the part of a download that was killed
+            slot.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=slot) as folder:
+                yield folder
 
 
 def _sha256(path: Path) -> str:

@@ -7,15 +7,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from asrun.base import git
 from asrun.base.errors import AsrunError
 from asrun.base.files import digest_of, shown
+from asrun.base.slots import free_slot
 from asrun.model import Site
 from asrun.model.repository import BUILD_MARKS
 
@@ -38,12 +37,7 @@ class Snapshot:
         """A copy for the caller alone. Its path and its files' times last, so cargo stays warm."""
         home = user_cache_path("asrun") / "copies"
         home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        for slot in count():
-            top = home.resolve() / f"{self.name}-{slot}"
-            with suppress(Timeout):
-                held = FileLock(f"{top}.lock").acquire(blocking=False)
-                break
-        with held:
+        with free_slot(home.resolve() / self.name) as top:
             self._write(top)
             yield site_at(top, self.layout)
 
