@@ -93,3 +93,11 @@ def test_a_shadow_shows_the_side_on_which_more_follows(read, path, box):
     assert shadows() == [False, True]
     wide.evaluate("box => (box.scrollLeft = box.scrollWidth)")
     assert shadows() == [True, False]
+
+
+def test_a_laptop_shows_the_cuda_columns_without_scrolling(read):
+    page = read("p01/", viewport={"width": 1366, "height": 768}).drawn().page
+    table = page.locator(".asrun-table:has(.asrun-matrix)")
+    frame = table.bounding_box()
+    column = table.get_by_role("columnheader", name="CUDA").last.bounding_box()
+    assert column["x"] + column["width"] <= frame["x"] + frame["width"]
